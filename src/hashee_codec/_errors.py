@@ -1,0 +1,161 @@
+"""Every error that the package raises. None of them holds a key or a value from a card."""
+
+import json
+from typing import Any, NamedTuple
+
+MAX_PROBLEMS = 100
+_PROBLEMS_IN_MESSAGE = 10
+_PATH_CHARS_IN_MESSAGE = 120
+
+
+class Problem(NamedTuple):
+    """One thing that is wrong with a value."""
+
+    code: str
+    path: str
+    """A JSON Pointer into the value that was passed; "" is the value itself."""
+    message: str
+
+    def __str__(self) -> str:
+        path = self.path
+        if len(path) > _PATH_CHARS_IN_MESSAGE:
+            path = f"{path[: _PATH_CHARS_IN_MESSAGE // 2]}...{path[-_PATH_CHARS_IN_MESSAGE // 2 :]}"
+        if not path.isprintable():  # keys come from users and must not drive a terminal or forge a log line
+            path = ascii(path)[1:-1]
+        return f"{path}: {self.message}" if path else self.message
+
+
+class CodecError(ValueError):
+    """The base of every error. `code` is stable; the wording is not."""
+
+    code: str
+
+    def __init__(self, code: str, message: str) -> None:
+        self.args = (message,)
+        self.code = code
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses take different arguments, so an error crosses a process boundary without __init__.
+        return _unpickle, (type(self), self.args), self.__dict__
+
+
+def _unpickle(kind: type[CodecError], args: tuple[str]) -> CodecError:
+    return kind.__new__(kind, *args)
+
+
+class ValidationError(CodecError):
+    """A value or an argument breaks the rules. `code` and `path` are those of the first problem."""
+
+    problems: list[Problem]
+
+    def __init__(self, problems: list[Problem]) -> None:
+        if len(problems) == 1:
+            message = str(problems[0])
+        else:
+            lines = [f"{len(problems)} problems:", *map(str, problems[:_PROBLEMS_IN_MESSAGE])]
+            if len(problems) > _PROBLEMS_IN_MESSAGE:
+                lines.append(f"and {len(problems) - _PROBLEMS_IN_MESSAGE} more in .problems")
+            message = "\n  ".join(lines)
+        self.args = (message,)
+        self.code = problems[0].code
+        self.problems = problems
+
+    @property
+    def path(self) -> str:
+        return self.problems[0].path
+
+
+class LimitError(ValidationError):
+    """Something is over `limit`, counted in `unit`. `excess` is None where counting stopped early."""
+
+    def __init__(self, problems: list[Problem], limit: int, unit: str, excess: int | None) -> None:
+        super().__init__(problems)
+        self.limit = limit
+        self.unit = unit
+        self.excess = excess
+
+
+class UnsupportedTypeError(ValidationError, TypeError):
+    """A value has no JSON form. Caught by code that expects the TypeError of `json.dumps`."""
+
+
+class JSONSyntaxError(ValidationError, json.JSONDecodeError):
+    """Text is not JSON. `doc` is empty, because the text may be secret."""
+
+    def __init__(self, reason: str, pos: int, lineno: int, colno: int) -> None:
+        message = f"not valid JSON at line {lineno}, column {colno}: {reason}"
+        ValidationError.__init__(self, [Problem("invalid_json", "", message)])
+        self.msg, self.doc, self.pos, self.lineno, self.colno = reason, "", pos, lineno, colno
+
+
+class OpenError(CodecError):
+    """A frame, a grant or an exported key cannot be read."""
+
+
+class LifecycleError(CodecError):
+    """A frame or a call does not fit the card's life so far."""
+
+    retry_after: float | None
+    """Seconds to wait, where `code` is "rate_limited"."""
+    artifact_id: str | None
+    """The card in question, so that a reader can ask for it again."""
+
+    def __init__(
+        self, code: str, message: str, artifact_id: str | None = None, retry_after: float | None = None
+    ) -> None:
+        super().__init__(code, message)
+        self.artifact_id = artifact_id
+        self.retry_after = retry_after
+
+
+def invalid(code: str, path: str, message: str) -> ValidationError:
+    """The error for a single problem."""
+    return ValidationError([Problem(code, path, message)])
+
+
+class Report:
+    """Collects the problems of one value, and picks the error that fits them."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.full = False
+        """The search is over: there are 100 problems, or one of size or depth."""
+        self._paths: set[str] = set()
+        self._attempts = 0
+        self._limit: LimitError | None = None
+
+    def add(self, code: str, path: str, message: str) -> None:
+        """Records a problem, unless that place has one already: the second would only be its echo."""
+        if not self.full and path not in self._paths:
+            self._paths.add(path)
+            self.problems.append(Problem(code, path, message))
+        self._attempts += 1
+        self.full |= len(self.problems) >= MAX_PROBLEMS or self._attempts >= 10 * MAX_PROBLEMS
+
+    def add_limit(self, error: LimitError) -> None:
+        """Records that a limit was passed. The first such problem leads the list."""
+        self.problems.insert(len(self.problems) if self._limit else 0, error.problems[0])
+        del self.problems[MAX_PROBLEMS:]
+        self._limit = self._limit or error
+
+    def error(self) -> ValidationError:
+        if self._limit:
+            return LimitError(self.problems, self._limit.limit, self._limit.unit, self._limit.excess)
+        if any(problem.code == "unsupported_type" for problem in self.problems):
+            return UnsupportedTypeError(self.problems)
+        return ValidationError(self.problems)
+
+
+def over_limit(
+    code: str, path: str, what: str, found: int | None, limit: int, unit: str, advice: str
+) -> LimitError:
+    """The error for `what` being over a limit. `found` is None where counting stopped early."""
+    if found is None:
+        message = f"{what} is over the limit of {limit:,} {unit}; {advice}"
+    else:
+        message = f"{what} has {found:,} {unit}, {found - limit:,} over the limit of {limit:,}; {advice}"
+    return LimitError([Problem(code, path, message)], limit, unit, None if found is None else found - limit)
+
+
+def too_deep(path: str, limit: int) -> LimitError:
+    return over_limit("too_deep", path, "nesting", None, limit, "levels", "flatten the value")

@@ -1,0 +1,1 @@
+"""Layer 1: canonical JSON (RFC 8785). Cython walks and checks; orjson writes and parses."""

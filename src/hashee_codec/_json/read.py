@@ -1,0 +1,142 @@
+"""Parses JSON with orjson, and refuses what it would let through changed: repeated keys, long integers."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import cython
+import orjson
+from cython.cimports.hashee_codec._json import capi
+from cython.cimports.hashee_codec._json.capi import Text
+
+from hashee_codec._errors import JSONSyntaxError, Problem, UnsupportedTypeError, too_deep
+from hashee_codec._json.scan import Scan
+
+if not cython.compiled:
+    from hashee_codec._json.scan import scan_value, start_scan
+    from hashee_codec._json.write import make_plain, too_large
+
+_loads = cython.declare(object, orjson.loads)
+
+
+def read(data: Any, what: str, limit: cython.Py_ssize_t, max_depth: cython.Py_ssize_t) -> Any:
+    text = json_text(data, what, limit)
+    members: cython.Py_ssize_t = _count_members(text, max_depth)
+    value = parse(text)
+    scan: Scan = start_scan(Scan.__new__(Scan), 4 * limit, max_depth, False)
+    if not scan_value(scan, capi.ref(value), 0) or scan.keys != members or scan.beyond_64_bits:
+        check_exactly(text, max_depth)
+    return value
+
+
+def json_text(data: Any, what: str, limit: cython.Py_ssize_t) -> Any:
+    """`data` as exact bytes or an exact str with a UTF-8 form, refused first if it is over `limit` bytes."""
+    size: cython.Py_ssize_t
+    if isinstance(data, str):
+        if capi.str_length(capi.ref(data)) > limit:
+            raise too_large(what, None, limit)
+        data = data if type(data) is str else str.__str__(data)
+    elif type(data) is not bytes:
+        view = _view(data, what)
+        if view.nbytes > limit:
+            raise too_large(what, view.nbytes, limit)
+        data = view.tobytes()
+    size = text_size(data)
+    if size > limit:
+        raise too_large(what, size, limit)
+    return data
+
+
+@cython.cfunc
+def _view(data: Any, what: str) -> Any:
+    try:
+        return memoryview(data)
+    except (TypeError, ValueError):
+        problem = Problem("unsupported_type", "", f"{what} must be given as bytes or str")
+    raise UnsupportedTypeError([problem])
+
+
+def text_size(text: Any) -> cython.Py_ssize_t:
+    """The bytes in exact bytes or an exact str."""
+    size: cython.Py_ssize_t = len(text)
+    if type(text) is str and not capi.str_utf8(capi.ref(text), cython.address(size)):
+        capi.clear_error()
+        raise JSONSyntaxError("the text holds a lone surrogate", 0, 1, 1)
+    return size
+
+
+def parse(text: Any) -> Any:
+    """Parses what `json_text` returned, as `JSON.parse` would."""
+    try:
+        return _loads(text)
+    except orjson.JSONDecodeError as error:  # it holds the whole text, so it must not be chained
+        found = (error.msg, error.pos, error.lineno, error.colno)
+    raise _encoding_error(text) or JSONSyntaxError(*found)
+
+
+@cython.cfunc
+def _encoding_error(text: Any) -> Any:
+    """Names the cause where it is the encoding, which orjson reports as surrogates or stray characters."""
+    if type(text) is bytes:
+        encoding = json.detect_encoding(text)
+        if not encoding.startswith("utf-8"):
+            return JSONSyntaxError(f"the text looks like {encoding.upper()}; save it as UTF-8", 0, 1, 1)
+        try:
+            text.decode()
+        except UnicodeDecodeError as error:
+            before: str = text[: error.start].decode()
+            column = len(before) - before.rfind("\n")
+            return JSONSyntaxError("the text is not UTF-8", len(before), before.count("\n") + 1, column)
+    return None
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _count_members(text: Any, max_depth: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Counts the colons outside strings, and refuses deep nesting before anything is built."""
+    size: cython.Py_ssize_t = len(text)
+    data: Text = (
+        capi.str_utf8(capi.ref(text), cython.address(size))
+        if type(text) is str
+        else capi.bytes_data(capi.ref(text))
+    )
+    members: cython.Py_ssize_t = 0
+    depth: cython.Py_ssize_t = 0
+    index: cython.Py_ssize_t = 0
+    while index < size:
+        byte: cython.uchar = data[index]
+        index += 1
+        if byte == 34:  # a quote: go on to the one that closes it, past each backslash and its follower
+            while index < size and data[index] != 34:
+                if data[index] == 92:
+                    index += 1
+                index += 1
+            index += 1
+        members += byte == 58
+        depth += ((byte | 32) == 123) - ((byte | 32) == 125)  # both kinds of bracket
+        if depth > max_depth:
+            raise too_deep("", max_depth)
+    return members
+
+
+class _Members(dict[str, Any]):
+    """An object as it was written, repeated keys and all."""
+
+    def __init__(self, pairs: Any) -> None:
+        self.pairs = pairs
+
+    def items(self) -> Any:
+        return self.pairs
+
+
+def check_exactly(text: Any, max_depth: cython.Py_ssize_t) -> cython.int:
+    """Parses valid JSON again, losing nothing, so that `convert` can say where the fault is, if any."""
+    try:
+        value = json.loads(text, object_pairs_hook=_Members)
+    except RecursionError:
+        pass
+    else:
+        make_plain(Scan.__new__(Scan), value, None, "the JSON", 8 * len(text), max_depth)
+        return 0
+    raise too_deep("", max_depth)

@@ -1,0 +1,101 @@
+"""What the types that JSON lacks become: big integers, Decimals, Enums, times, UUIDs, NumPy scalars."""
+
+from __future__ import annotations
+
+import sys
+from datetime import date, time
+from enum import Enum
+from typing import Any
+from uuid import UUID
+
+import cython
+from cython.cimports.hashee_codec._json import capi
+from cython.cimports.libc.math import fabs, isfinite
+
+# Neither decimal nor NumPy is imported here: whoever holds one of their values has done that.
+_MODULES = cython.declare(dict, sys.modules)
+
+
+def plain_integer(value: Any) -> Any:
+    """An exact int beyond 2**53 as a plain number, or None if JavaScript would print another value back."""
+    if value.bit_length() > 1024 or abs(value) > sys.float_info.max:
+        return None
+    from decimal import Decimal
+
+    number: Any = float(value)
+    if int(Decimal(repr(number))) != value:
+        return None
+    return value if -9223372036854775808 <= value <= 18446744073709551615 else number  # orjson's range
+
+
+def plain_decimal(value: Any) -> Any:
+    """An exact Decimal as a float, or None if JavaScript would print another value back."""
+    if value.__sizeof__() > 4096:  # thousands of digits: not worth spelling out to find that they are lost
+        return None
+    text: str = str(value)
+    if len(text) > 2 and "N" in text:
+        return float("nan")
+    number: cython.double = float(text)
+    # Every decimal of up to 15 digits comes back from a double of normal size.
+    if len(text) <= 15 and 1e-300 < fabs(number) < 1e300:
+        return number
+    if not isfinite(number):
+        return None if value.is_finite() else number
+    return number if type(value)(repr(number)) == value else None
+
+
+def simplified(value: Any) -> Any:
+    """One step from `value` towards a plain one, or NotImplemented. This may run the caller's code."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        return int.__index__(value)
+    if isinstance(value, float):
+        return capi.float_value(capi.ref(value))
+    if isinstance(value, (date, time)):
+        # pandas.NaT is a datetime that differs from itself and spells itself "NaT".
+        return value.isoformat() if value == value else float("nan")
+    if isinstance(value, UUID):
+        return str(value)
+    decimal = _MODULES.get("decimal")
+    if decimal is not None and isinstance(value, decimal.Decimal):
+        return decimal.Decimal(value)
+    numpy = _MODULES.get("numpy")
+    if numpy is not None and isinstance(value, numpy.generic):
+        return _from_numpy(numpy, value)
+    return NotImplemented
+
+
+@cython.cfunc
+def _from_numpy(numpy: Any, value: Any) -> Any:
+    kind = value.dtype.kind
+    if kind in ("b", "i", "u"):
+        return value.item()
+    if kind == "f":
+        from decimal import Decimal
+
+        # The digits that NumPy shows: float32(0.1) is 0.1, not 0.10000000149011612.
+        return Decimal(numpy.format_float_scientific(value, unique=True))
+    if kind == "M":
+        return float("nan") if numpy.isnat(value) else numpy.datetime_as_string(value)
+    return NotImplemented
+
+
+def key_text(key: Any) -> Any:
+    """A key of an exact built-in type as `json.dumps` spells it, or None."""
+    if key is None:
+        return "null"
+    if key is True or key is False:
+        return "true" if key else "false"
+    if type(key) is int:
+        return str(key) if key.bit_length() <= 2048 else None
+    if type(key) is float and isfinite(key):
+        return repr(key)
+    return None
+
+
+def type_name(value: object) -> str:
+    """The name of a value's class, read so that no metaclass runs."""
+    return ascii(str.__str__(type.__dict__["__name__"].__get__(type(value)))[:60])[1:-1]

@@ -1,0 +1,204 @@
+# cython: nonecheck=False
+"""The read-only walk that decides whether a value can go to orjson as it is.
+
+Such a value is *plain*: exact dicts with str keys, lists, tuples, str, bool, None, numbers that
+JavaScript prints back, and the dates and datetimes that orjson writes as `isoformat` does. The walk
+runs no Python code and reports nothing. It answers "no" at the first doubt, and `convert` then makes
+a plain copy or finds the words for what is wrong.
+"""
+
+from __future__ import annotations
+
+from datetime import UTC
+
+import cython
+from cython.cimports.cpython import datetime as dt
+from cython.cimports.hashee_codec._json import capi
+from cython.cimports.hashee_codec._json.capi import Ref
+from cython.cimports.libc.math import fabs, signbit
+
+if not cython.compiled:
+    SAME, WHOLE, ODD, NOT_FINITE = range(4)
+    ORJSON_DEPTH = 200
+
+dt.import_datetime()
+_UTC = cython.declare(object, UTC)
+
+
+class Scan:
+    """What one walk has seen so far."""
+
+    size: cython.Py_ssize_t
+    """A lower bound on the canonical bytes. Every visit adds to it, so `budget` bounds the time too."""
+    budget: cython.Py_ssize_t
+    max_depth: cython.Py_ssize_t
+    numbers: cython.Py_ssize_t
+    keys: cython.Py_ssize_t
+    whole_floats: cython.Py_ssize_t
+    extreme_floats: cython.Py_ssize_t
+    """Floats so small or large that JSON text may spell them shorter than RFC 8785 does."""
+    shared_visits: cython.Py_ssize_t
+    converted: cython.bint
+    irregular: cython.bint
+    """orjson alone would not write this value canonically; see `write`."""
+    beyond_64_bits: cython.bint
+    """Holds a float so large that orjson may have rounded it from an integer while parsing."""
+
+
+def start_scan(
+    scan: Scan, budget: cython.Py_ssize_t, max_depth: cython.Py_ssize_t, converted: cython.bint
+) -> Scan:
+    """Readies `scan`. In a `converted` value, the size and the large integers have been checked already."""
+    scan.budget = 2 * budget if converted else budget
+    scan.converted = converted
+    scan.max_depth = max_depth
+    scan.size = scan.numbers = scan.keys = scan.whole_floats = scan.extreme_floats = 0
+    scan.irregular = scan.beyond_64_bits = False
+    # A few lists that share each other can stand for gigabytes. `convert` weighs those without
+    # unfolding them, so it gets any value that takes this many visits to shared containers.
+    scan.shared_visits = scan.budget if converted else 1 << 18
+    return scan
+
+
+def most_bytes(scan: Scan) -> cython.Py_ssize_t:
+    """An upper bound on the canonical bytes: an escape takes 6 for 1, and a number at most 25."""
+    return 6 * scan.size + 25 * scan.numbers
+
+
+def float_spelling(number: cython.double) -> cython.int:
+    """How orjson's spelling differs from RFC 8785: not at all, by a final ".0", or otherwise."""
+    size: cython.double = fabs(number)
+    if size < 1e16:
+        if size == cython.cast(cython.double, cython.cast(cython.longlong, size)):
+            return ODD if size == 0 and signbit(number) else WHOLE
+        return ODD if 1e-6 <= size < 1e-5 else SAME
+    if size < 1e21:
+        return ODD
+    return SAME if size <= 1.7976931348623157e308 else NOT_FINITE
+
+
+def is_moment(value: Ref) -> cython.bint:
+    """Whether this is a date or datetime that orjson writes without running a tzinfo's code."""
+    if dt.PyDate_CheckExact(cython.cast(object, value)):
+        return True
+    if not dt.PyDateTime_CheckExact(cython.cast(object, value)):
+        return False
+    zone: Ref = dt.PyDateTime_DATE_GET_TZINFO(cython.cast(object, value))
+    known: cython.bint = capi.is_none(zone) or zone == capi.ref(_UTC)
+    return known
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _text_size(scan: Scan, text: Ref) -> cython.Py_ssize_t:
+    size: cython.Py_ssize_t = capi.str_length(text)
+    # CPython keeps the UTF-8 that it makes here, and orjson asks for the same.
+    if not capi.str_is_ascii(text) and size <= scan.budget:
+        if not capi.str_utf8(text, cython.address(size)):  # a lone surrogate
+            capi.clear_error()
+            return -1
+    return size + 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _scalar_size(scan: Scan, value: Ref) -> cython.Py_ssize_t:
+    """The least bytes that a plain scalar takes, or -1 for anything else."""
+    if capi.is_str(value):
+        return _text_size(scan, value)
+    if capi.is_int(value):
+        overflow: cython.int = 0
+        whole: cython.longlong = capi.int_value(value, cython.address(overflow))
+        scan.numbers += 1
+        if overflow or whole > 9007199254740992 or whole < -9007199254740992:
+            return 1 if scan.converted else -1
+        return 1
+    if capi.is_float(value):
+        number: cython.double = capi.float_value(value)
+        spelling: cython.int = float_spelling(number)
+        scan.numbers += 1
+        scan.whole_floats += spelling == WHOLE
+        if 0.01 <= fabs(number) < 1e16:
+            return 1
+        scan.extreme_floats += 1
+        scan.irregular |= spelling == ODD
+        scan.beyond_64_bits |= fabs(number) >= 9.2e18
+        return -1 if spelling == NOT_FINITE else 1
+    if capi.is_none(value) or capi.is_bool(value):
+        return 4
+    if capi.is_dict(value) or capi.is_array(value):
+        return -1
+    return 12 if is_moment(value) else -1
+
+
+def scan_key(scan: Scan, key: Ref) -> cython.bint:
+    """Counts a key, its colon, and the comma or brace that follows its value."""
+    if not capi.is_str(key):
+        return False
+    size: cython.Py_ssize_t = _text_size(scan, key)
+    if capi.str_kind(key) == 4:  # beyond the BMP, where UTF-16 order can differ from orjson's
+        scan.irregular = True
+    scan.keys += 1
+    scan.size += size + 2
+    return size >= 0 and scan.size <= scan.budget
+
+
+def scan_scalars(scan: Scan, items: cython.pointer[Ref], count: cython.Py_ssize_t) -> cython.bint:
+    """Counts a run of values, and answers "no" unless all are plain scalars."""
+    total: cython.Py_ssize_t = scan.size
+    index: cython.Py_ssize_t
+    for index in range(count):
+        size: cython.Py_ssize_t = _scalar_size(scan, items[index])
+        total += size
+        if size < 0 or total > scan.budget:
+            return False
+    scan.size = total
+    return True
+
+
+def scan_value(scan: Scan, value: Ref, depth: cython.Py_ssize_t) -> cython.bint:
+    """Whether `value`, which lies inside `depth` containers, is plain and within the budget."""
+    return _visit(scan, value, depth)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _visit(scan: Scan, value: Ref, depth: cython.Py_ssize_t) -> cython.bint:
+    size: cython.Py_ssize_t = _scalar_size(scan, value)
+    if size < 0:
+        return _container(scan, value, depth + 1)
+    scan.size += size
+    return scan.size <= scan.budget
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _container(scan: Scan, value: Ref, depth: cython.Py_ssize_t) -> cython.bint:
+    index: cython.Py_ssize_t
+    _: cython.Py_ssize_t
+    key: Ref = cython.NULL
+    item: Ref = cython.NULL
+    scan.shared_visits -= capi.references(value) > 1
+    if depth > scan.max_depth or scan.shared_visits < 0:
+        return False
+    if depth >= ORJSON_DEPTH:
+        scan.irregular = True
+    scan.size += 1
+    if capi.is_dict(value):
+        position: cython.Py_ssize_t = 0
+        for _ in range(capi.dict_length(value)):
+            capi.dict_next(value, cython.address(position), cython.address(key), cython.address(item))
+            if not scan_key(scan, key) or not _visit(scan, item, depth):
+                return False
+    elif capi.is_array(value):
+        items: cython.pointer[Ref] = capi.array_items(value)
+        scan.size += capi.array_length(value)
+        for index in range(capi.array_length(value)):
+            if not _visit(scan, items[index], depth):
+                return False
+    else:
+        return False
+    return scan.size <= scan.budget

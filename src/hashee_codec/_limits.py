@@ -1,0 +1,118 @@
+# cython: annotation_typing=False
+"""The two things that every layer lets its caller replace: the limits and the clock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import cython
+from cython.cimports.cpython.time import time as system_time
+
+from hashee_codec._errors import invalid
+
+if not cython.compiled:
+    raise ImportError("hashee_codec is not compiled; install it with `pip install .`")
+
+Clock = Callable[[], float]
+
+# orjson parses no deeper than 1,024, and a frame wraps a few levels around a value.
+_DEEPEST = 1000
+# Sizes are multiplied by small factors in C, which must not overflow.
+_LARGEST = 2**40
+# A ULID holds 48 bits of milliseconds.
+_LAST_SECOND = cython.declare(cython.double, 2**48 // 1000)
+
+
+class Limits:
+    """Every limit that the package enforces. The defaults are the protocol's; instances are immutable."""
+
+    max_blocks: int
+    max_artifact_bytes: int
+    max_frame_bytes: int
+    max_ui_chars: int
+    max_updates: int
+    max_live: int
+    max_lifetime: int
+    max_responders: int
+    max_depth: int
+    max_json_bytes: int
+
+    def __init__(
+        self,
+        *,
+        max_blocks: int = 16,
+        max_artifact_bytes: int = 65_536,
+        max_frame_bytes: int = 204_800,
+        max_ui_chars: int = 64,
+        max_updates: int = 100,
+        max_live: int = 100,
+        max_lifetime: int = 30 * 86_400,
+        max_responders: int = 1000,
+        max_depth: int = 64,
+        max_json_bytes: int = 64 * 1024 * 1024,
+    ) -> None:
+        self.max_blocks = _checked("max_blocks", max_blocks, _LARGEST)
+        self.max_artifact_bytes = _checked("max_artifact_bytes", max_artifact_bytes, _LARGEST)
+        self.max_frame_bytes = _checked("max_frame_bytes", max_frame_bytes, _LARGEST)
+        self.max_ui_chars = _checked("max_ui_chars", max_ui_chars, _LARGEST)
+        self.max_updates = _checked("max_updates", max_updates, _LARGEST)
+        self.max_live = _checked("max_live", max_live, _LARGEST)
+        self.max_lifetime = _checked("max_lifetime", max_lifetime, _LARGEST)
+        self.max_responders = _checked("max_responders", max_responders, _LARGEST)
+        self.max_depth = _checked("max_depth", max_depth, _DEEPEST)
+        self.max_json_bytes = _checked("max_json_bytes", max_json_bytes, _LARGEST)
+
+    def _fields(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in vars(Limits) if name.startswith("max_")}
+
+    def __repr__(self) -> str:
+        return f"Limits({', '.join([f'{name}={value}' for name, value in self._fields().items()])})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Limits) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._fields().values()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._fields(),)
+
+
+def _unpickle(fields: dict[str, int]) -> Limits:
+    return Limits(**fields)
+
+
+@cython.cfunc
+def _checked(name: str, value: Any, largest: Any) -> Any:
+    if type(value) is not int or not 1 <= value <= largest:
+        raise invalid("invalid_argument", "", f"{name} must be a whole number from 1 to {largest:,}")
+    return value
+
+
+_DEFAULTS: Limits = cython.declare(Limits, Limits())
+
+
+def limits_of(limits: object) -> Limits:
+    """What a `limits=` argument stands for."""
+    if limits is None:
+        return _DEFAULTS
+    if not isinstance(limits, Limits):
+        raise invalid("invalid_argument", "", "limits must be a hashee_codec.Limits")
+    return limits
+
+
+def clock_of(clock: Any) -> Any:
+    """Checks a `clock=` argument. None stands for the system's clock."""
+    if clock is not None and not callable(clock):
+        raise invalid("invalid_argument", "", "clock must be a function that returns Unix seconds")
+    return clock
+
+
+def read_clock(clock: Any) -> cython.double:
+    if clock is None:
+        return float(system_time())
+    now = clock()
+    if not isinstance(now, (int, float)) or not 0 <= now < _LAST_SECOND:
+        raise invalid("invalid_argument", "", "clock must return Unix seconds")
+    return now
