@@ -1,5 +1,7 @@
 """Check, canonicalize, preview, seal and diff Hashee Artifacts."""
 
+from hashee_codec._artifact.api import apply, decode, diff, encode, preview, validate
+from hashee_codec._artifact.envelope import Decoded
 from hashee_codec._errors import (
     CodecError,
     LifecycleError,

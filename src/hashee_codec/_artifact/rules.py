@@ -1,0 +1,250 @@
+"""The one table of rules. It drives validation, previews, the JSON Schema and the reference page."""
+
+from hashee_codec._artifact.shape import Field, Kind, Shape
+
+A2H_VERSION = "0.3"
+
+IMAGE_URL_STARTS = (
+    "https://",
+    *(
+        f"data:image/{kind}{end}"
+        for kind in ("png", "jpeg", "jpg", "gif", "webp", "avif", "bmp")
+        for end in ";,"
+    ),
+)
+"""An image's URL starts with one of these, in any letter case, and goes on. SVG can hold scripts."""
+
+
+def _text(name: str, doc: str, *, required: bool = False, ours: bool = False) -> Field:
+    return Field(name, Kind.TEXT, doc, required=required, ours=ours)
+
+
+def _variant(doc: str, *choices: str, ours: bool = False) -> Field:
+    return Field("variant", Kind.CHOICE, doc, choices=choices, ours=ours)
+
+
+def _block(
+    tag: str,
+    doc: str,
+    *fields: Field,
+    keyed: bool = True,
+    one_of: tuple[str, ...] = (),
+    headings: tuple[str, ...] = (),
+) -> Shape:
+    return Shape(
+        tag,
+        doc,
+        Field("tag", Kind.NAME, "The kind of block.", required=True),
+        Field("key", Kind.NAME, "Names the block in updates and responses.", required=keyed, unique=True),
+        *fields,
+        one_of=one_of,
+        headings=headings,
+    )
+
+
+def _by_name(*shapes: Shape) -> dict[str, Shape]:
+    return {shape.name: shape for shape in shapes}
+
+
+OPTION = Shape(
+    "option",
+    "A choice whose label differs from its value.",
+    Field("value", Kind.SCALAR, "What the response holds.", required=True, ours=True),
+    _text("label", "What the person sees; the value if absent.", ours=True),
+)
+
+BLOCKS = _by_name(
+    _block(
+        "input",
+        "A box to type in.",
+        _text("label", "Shown beside the box.", required=True),
+        _variant("What to type; text if absent.", "text", "textarea", "number", "date"),
+        Field("required", Kind.FLAG, "The person must fill it in."),
+        Field("value", Kind.TEXT_OR_NUMBER, "What the box holds at first.", ours=True),
+        _text("placeholder", "A hint shown in the empty box.", ours=True),
+        Field("min", Kind.TEXT_OR_NUMBER, "The least number, or the earliest date (YYYY-MM-DD).", ours=True),
+        Field("max", Kind.TEXT_OR_NUMBER, "The greatest number, or the latest date (YYYY-MM-DD).", ours=True),
+    ),
+    _block(
+        "select",
+        "One choice from a list.",
+        Field("options", Kind.OPTIONS, "The choices.", required=True, ours=True, of=OPTION),
+        _text("label", "Shown beside the choices.", ours=True),
+        _variant("How the choices are shown; dropdown if absent.", "dropdown", "radio", ours=True),
+        Field("required", Kind.FLAG, "The person must choose.", ours=True),
+        Field("value", Kind.SCALAR, "The value chosen at first.", ours=True),
+    ),
+    _block(
+        "checkbox",
+        "A box to tick.",
+        _text("label", "Shown beside the box.", required=True, ours=True),
+        Field("required", Kind.FLAG, "The person must tick it.", ours=True),
+        Field("value", Kind.FLAG, "Whether it is ticked at first.", ours=True),
+    ),
+    _block(
+        "action",
+        "A button. Its key comes back as the response's ref_action.",
+        _text("label", "The text on the button.", required=True),
+        _variant("How the button looks.", "primary", "secondary", "danger"),
+    ),
+    _block(
+        "text",
+        "A passage of text.",
+        _text("content", "The text, which may hold Markdown.", required=True),
+        keyed=False,
+        headings=("content",),
+    ),
+    _block(
+        "status",
+        "The state of a job.",
+        Field("state", Kind.NAME, 'Any word, such as "running" or "done".'),
+        _text("label", "What is happening."),
+        Field("progress", Kind.NUMBER, "Percent done.", low=0, high=100, ours=True),
+        headings=("label",),
+    ),
+    _block(
+        "table",
+        "Rows and columns.",
+        Field("columns", Kind.TEXTS, "The column names.", required=True, ours=True),
+        Field(
+            "rows",
+            Kind.ROWS,
+            "Arrays as long as the columns, or objects keyed by them. Cells are scalars.",
+            required=True,
+            ours=True,
+        ),
+    ),
+    _block(
+        "code",
+        "Source code or other fixed-width text.",
+        _text("content", "The code.", required=True, ours=True),
+        _text("language", 'Its language, such as "python".', ours=True),
+        keyed=False,
+    ),
+    _block(
+        "image",
+        "A picture.",
+        Field("url", Kind.IMAGE_URL, "An https URL, or a data URL of a raster image.", ours=True),
+        Field("attachment_id", Kind.NAME, "An attachment that holds the picture.", ours=True),
+        _text("alt", "What the picture shows.", ours=True),
+        keyed=False,
+        one_of=("url", "attachment_id"),
+    ),
+    _block("divider", "A line between blocks.", keyed=False),
+)
+
+UNKNOWN_BLOCK = _block("unknown", "What a reader still checks in a block of a later version.", keyed=False)
+
+BLOCK_SUBTYPES = _by_name(
+    Shape("form", "Asks for values.", label="Form"),
+    Shape("status", "Shows how a job is going.", label="Status"),
+    Shape("result", "Shows an outcome.", label="Result"),
+    Shape("error", "Reports a failure.", label="Error"),
+    Shape("table", "Shows data.", label="Table"),
+    Shape("code", "Shows code.", label="Code"),
+)
+
+INFO_ACTION = Shape(
+    "action",
+    "A button that answers, or a link.",
+    _text("label", "The text on it.", required=True),
+    Field("id", Kind.NAME, "Comes back as the response's ref_action.", unique=True),
+    Field("url", Kind.NAME, "Where the link leads."),
+    one_of=("id", "url"),
+)
+
+FORM_FIELD = Shape(
+    "field",
+    "One value that a form asks for.",
+    Field("id", Kind.NAME, "Names the value in the response.", required=True, unique=True),
+    _text("label", "Shown beside the box."),
+    _text("type", 'What to enter, such as "text", "number", "date" or "checkbox".'),
+    Field("required", Kind.FLAG, "The person must fill it in."),
+)
+
+_WORDS = ("title", "question", "body", "text")
+
+PAYLOADS = _by_name(
+    Shape(
+        "info",
+        "A notice.",
+        _text("body", "The text, which may hold Markdown."),
+        _text("icon", "An icon's name, or an emoji."),
+        Field("actions", Kind.LIST, "Buttons and links.", of=INFO_ACTION),
+        label="Information",
+        headings=_WORDS,
+    ),
+    Shape(
+        "progress",
+        "A progress bar.",
+        Field("percent", Kind.NUMBER, "Percent done.", low=0, high=100),
+        Field("status", Kind.NAME, 'Any word, such as "starting", "running" or "done".'),
+        Field("eta_s", Kind.NUMBER, "Seconds left.", low=0),
+        label="Progress",
+        headings=_WORDS,
+    ),
+    Shape(
+        "form",
+        "Asks for values.",
+        Field("fields", Kind.LIST, "The values asked for.", of=FORM_FIELD),
+        label="Form",
+        headings=("title", "question"),
+        answered_once=True,
+    ),
+    Shape(
+        "tool_call",
+        "Asks leave to run a tool.",
+        _text("call_id", "Names this call."),
+        _text("tool_name", "The tool."),
+        Field("arguments", Kind.ANY, "What it will be run with."),
+        _text("permission_scope", "The permission that it needs."),
+        Field("timeout_ms", Kind.NUMBER, "Milliseconds to wait for an answer.", low=0),
+        label="Tool call",
+        headings=("title",),
+        answered_once=True,
+    ),
+    Shape(
+        "app",
+        "A small application, such as a vote or a game.",
+        Field(
+            "ui",
+            Kind.NAME,
+            "Picks the renderer. Built in: vote_card, progress_card, tic_tac_toe, 2048, guess_number and"
+            " text_form. For any other, a client shows the JSON and one button.",
+            required=True,
+            limit="max_ui_chars",
+        ),
+        label="App",
+        headings=("title", "question"),
+    ),
+    Shape("reply", "A reply; any object.", label="Reply", headings=_WORDS),
+    Shape("response", "A response; any object.", label="Response", headings=("title",)),
+    Shape("tool_response", "A tool's result; any object.", label="Tool result", headings=("title",)),
+    Shape(
+        "approval",
+        "Asks for approval; any object.",
+        label="Approval request",
+        headings=_WORDS,
+        answered_once=True,
+    ),
+    Shape("media", "Media; any object.", label="Media", headings=_WORDS),
+)
+
+UNKNOWN_SUBTYPE = Shape("unknown", "A subtype of a later version.", label="Card", headings=("title",))
+
+BLOCK_ARTIFACT = Shape(
+    "block artifact",
+    "A card made of blocks (A2H 0.3).",
+    Field("a2h", Kind.CHOICE, "The protocol's version.", required=True, choices=(A2H_VERSION,)),
+    Field("subtype", Kind.CHOICE, "What the card is for.", required=True, choices=tuple(BLOCK_SUBTYPES)),
+    Field("blocks", Kind.BLOCKS, "The blocks, top to bottom.", required=True, limit="max_blocks"),
+)
+
+PAYLOAD_ARTIFACT = Shape(
+    "payload artifact",
+    "A card whose subtype picks how its payload is drawn.",
+    Field("subtype", Kind.CHOICE, "What the card is for.", required=True, choices=tuple(PAYLOADS)),
+    Field("payload", Kind.PAYLOAD, "The card's content.", required=True),
+    Field("artifact_id", Kind.NAME, "The card's id; a new ULID is used if absent."),
+    _text("title", "The card's heading."),
+)
