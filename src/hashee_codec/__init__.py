@@ -12,5 +12,14 @@ from hashee_codec._errors import (
 )
 from hashee_codec._json.api import dumps, loads
 from hashee_codec._limits import Limits
+from hashee_codec._sealing.codec import Codec, inspect
+from hashee_codec._sealing.frame import Frame
+from hashee_codec._sealing.group import Group
+from hashee_codec._sealing.header import Header
+from hashee_codec._sealing.identity import Identity, PublicIdentity
+from hashee_codec._sealing.key import Key
+from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.recipients import Recipients
+from hashee_codec._sealing.sealer import Cipher, FrameKey, Sealer
 
 __version__ = "0.1.0"
