@@ -11,6 +11,10 @@ from hashee_codec._errors import (
     ValidationError,
 )
 from hashee_codec._json.api import dumps, loads
+from hashee_codec._lifecycle.card import Card
+from hashee_codec._lifecycle.inbox import Inbox
+from hashee_codec._lifecycle.ledger import Ledger
+from hashee_codec._lifecycle.outbox import Outbox
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec, inspect
 from hashee_codec._sealing.frame import Frame
@@ -23,3 +27,39 @@ from hashee_codec._sealing.recipients import Recipients
 from hashee_codec._sealing.sealer import Cipher, FrameKey, Sealer
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Card",
+    "Cipher",
+    "Codec",
+    "CodecError",
+    "Decoded",
+    "Frame",
+    "FrameKey",
+    "Group",
+    "Header",
+    "Identity",
+    "Inbox",
+    "Key",
+    "Ledger",
+    "LifecycleError",
+    "LimitError",
+    "Limits",
+    "Message",
+    "OpenError",
+    "Outbox",
+    "Problem",
+    "PublicIdentity",
+    "Recipients",
+    "Sealer",
+    "ValidationError",
+    "apply",
+    "decode",
+    "diff",
+    "dumps",
+    "encode",
+    "inspect",
+    "loads",
+    "preview",
+    "validate",
+]

@@ -1,0 +1,123 @@
+"""Checks a response against what the card asked."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Any
+
+import cython
+
+from hashee_codec._errors import Report
+
+if not cython.compiled:
+    from hashee_codec._json.tree import pointer, same
+
+_ASKING = ("input", "select", "checkbox", "action")
+
+# The block that a form payload's field stands for. A field of any other type takes any value.
+_FIELD_TYPES: dict[str, Any] = {
+    **dict.fromkeys(["text", "textarea", "string", "email", "password", "url", "tel"], ("input", "text")),
+    **dict.fromkeys(["number", "integer"], ("input", "number")),
+    **dict.fromkeys(["checkbox", "boolean"], ("checkbox", None)),
+    "date": ("input", "date"),
+}
+
+
+def question_of(artifact: dict[str, Any]) -> dict[str, Any] | None:
+    """What a stored card asks, as a card of only its inputs and actions; None if answers pass unchecked."""
+    if "blocks" in artifact:
+        return {**artifact, "blocks": [block for block in artifact["blocks"] if block["tag"] in _ASKING]}
+    return artifact if artifact["subtype"] == "form" else None
+
+
+@cython.cfunc
+def _blocks_of(question: dict[str, Any]) -> Any:
+    if "blocks" in question:
+        return question["blocks"]
+    blocks = []
+    for field in question["payload"].get("fields") or ():
+        tag, variant = _FIELD_TYPES.get(field.get("type") or "text", ("input", "any"))
+        blocks.append({"tag": tag, "key": field["id"], "variant": variant, "required": field.get("required")})
+    return [*blocks, {"tag": "action", "key": "submit"}]
+
+
+def check_answer(question: dict[str, Any] | None, ref_action: str, values: dict[str, Any]) -> cython.int:
+    if question is None:
+        return 0
+    variants: dict[str, Any] = {}
+    inputs: dict[str, Any] = {}
+    for block in _blocks_of(question):
+        if block["tag"] == "action":
+            variants[block["key"]] = block.get("variant")
+        else:
+            inputs[block["key"]] = block
+    problems = []
+    if ref_action not in variants:
+        problems.append(("unknown_action", "/ref_action", "the card has no action with this key"))
+    # "Cancel" beside "Submit" needs no filled-in form. A card whose only button is "Delete" does.
+    backing_out: cython.bint = (
+        variants.get(ref_action) in ("secondary", "danger") and "primary" in variants.values()
+    )
+    for key in values:
+        if key not in inputs and len(problems) < 100:
+            problems.append(("unknown_key", pointer("/values", key), "the card has no input with this key"))
+    for key, block in inputs.items():
+        fault = _fault(block, values.get(key), backing_out)
+        if fault is not None:
+            problems.append((fault[0], pointer("/values", key), fault[1]))
+    if problems:
+        report = Report()
+        for problem in problems:
+            report.add(*problem)
+        raise report.error()
+    return 0
+
+
+@cython.cfunc
+def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
+    """The code and message for what is wrong with one value, or None."""
+    tag = block["tag"]
+    required: cython.bint = block.get("required") is True and not backing_out
+    if tag == "select":
+        for option in block["options"]:
+            if same(option["value"] if type(option) is dict else option, value):
+                return None
+        if value is not None:
+            return "unknown_option", "this is not the value of one of the options"
+    elif tag == "checkbox":
+        if value is not None and type(value) is not bool:
+            return "wrong_type", "expected true or false"
+        return ("missing_value", "this box must be ticked") if required and not value else None
+    elif value is not None:
+        variant = block.get("variant") or "text"
+        if variant == "number":
+            if type(value) is not int and type(value) is not float:
+                return "wrong_type", "expected a number, or null for none"
+            return _out_of_range(block, value, (int, float))
+        if variant == "date":
+            return (
+                _out_of_range(block, value, (str,))
+                if _is_date(value)
+                else ("wrong_type", "expected a date as YYYY-MM-DD, or null for none")
+            )
+        if type(value) is not str:
+            return ("wrong_type", "expected a string") if variant in ("text", "textarea") else None
+        if value.strip():
+            return None
+    return ("missing_value", "a value is required") if required else None
+
+
+@cython.cfunc
+def _out_of_range(block: dict[str, Any], value: Any, kinds: tuple[Any, ...]) -> Any:
+    low, high = block.get("min"), block.get("max")
+    if (type(low) in kinds and value < low) or (type(high) in kinds and value > high):
+        return "out_of_range", 'this is outside the input\'s "min" and "max"'
+    return None
+
+
+@cython.cfunc
+def _is_date(value: Any) -> Any:
+    try:
+        return type(value) is str and date.fromisoformat(value).isoformat() == value
+    except ValueError:
+        return False

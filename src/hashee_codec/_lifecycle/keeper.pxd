@@ -1,0 +1,28 @@
+from hashee_codec._artifact.check cimport check_artifact
+from hashee_codec._artifact.checker cimport READING
+from hashee_codec._artifact.preview cimport PREVIEW_BYTES, preview_of
+from hashee_codec._json.tree cimport clone
+from hashee_codec._lifecycle.life cimport EXPIRED, LIVE, Life, Lives, enter, known, leave, new_lives
+from hashee_codec._lifecycle.saved cimport life_state, restore_life
+from hashee_codec._sealing.codec cimport Codec
+from hashee_codec._sealing.ids cimport id_argument
+from hashee_codec._sealing.stored cimport damaged, member, pack, unpack
+
+
+cdef class Content:
+    cdef dict artifact
+    cdef str title, summary
+    cdef bint forwardable
+
+
+cdef class Keeper:
+    cdef readonly Codec codec
+    cdef Lives lives
+    cdef str kind
+
+    cdef int _start(self, object codec, str kind, Py_ssize_t window) except -1
+    cdef Life _known(self, object artifact_id)
+    cdef dict _more_state(self, Life life)
+    cdef Content _restored_content(self, Life life, dict state)
+    cdef dict _stored_artifact(self, object state, str name)
+    cdef int _load(self, object data) except -1

@@ -1,0 +1,139 @@
+"""Which responses to one card count: who may answer, which revision, how often, and no replays."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+
+from hashee_codec._artifact import rules
+from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.stored import COUNT
+
+if not cython.compiled:
+    from hashee_codec._json.tree import same
+    from hashee_codec._lifecycle.answers import check_answer, question_of
+    from hashee_codec._sealing.ids import id_argument, is_count, is_id
+    from hashee_codec._sealing.stored import damaged, member
+
+RECORDS_A_SENDER = 64
+
+_ANSWERED_ONCE = cython.declare(
+    frozenset, frozenset([name for name, shape in rules.PAYLOADS.items() if shape.answered_once])
+)
+
+
+class Responses:
+    policy: str | None
+    """"once", "many", or None to follow the kind of card, which an update may change."""
+    responders: frozenset[str] | None
+    past: list[Any]
+    """The earlier revisions that can still be answered: {"first", "last", "question"} for each run of them."""
+    senders: dict[str, Any]
+    """For each sender: its latest answers as nonce: (revision, sequence), and at "" the last dropped.
+
+    An answer no newer than that is refused, so dropping a record never lets its replay in.
+    """
+
+
+def new_responses(policy: Any, responders: Any) -> Responses:
+    if policy is not None and (type(policy) is not str or policy not in ("once", "many")):
+        raise invalid("invalid_argument", "", 'responses must be "once" or "many"')
+    if responders is not None and type(responders) not in (list, tuple, set, frozenset):
+        raise invalid("invalid_argument", "", "responders must be a list or a set of sender ids")
+    responses: Responses = Responses.__new__(Responses)
+    responses.policy, responses.past, responses.senders = policy, [], {}
+    if responders is not None:
+        responses.responders = frozenset([id_argument("each of responders", name) for name in responders])
+    return responses
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _is_once(responses: Responses, artifact: dict[str, Any]) -> cython.bint:
+    if responses.policy is not None:
+        return responses.policy == "once"
+    return "blocks" in artifact or artifact["subtype"] in _ANSWERED_ONCE
+
+
+def supersede(responses: Responses, artifact: dict[str, Any], revision: cython.longlong) -> cython.int:
+    """Notes what `revision` asked, now that a later one follows it, if it can still be answered."""
+    if not _is_once(responses, artifact):
+        question = question_of(artifact)
+        run = responses.past[-1] if responses.past else None
+        if run is not None and run["last"] == revision - 1 and same(run["question"], question):
+            run["last"] = revision
+        else:
+            responses.past.append({"first": revision, "last": revision, "question": question})
+    return 0
+
+
+def accept(
+    responses: Responses,
+    artifact: dict[str, Any],
+    revision: cython.longlong,
+    message: Message,
+    max_responders: cython.Py_ssize_t,
+) -> cython.int:
+    """Raises unless `message` counts as an answer to the card, now at `revision`. Only then records it."""
+    header = message.header
+    if responses.responders is not None and header.sender_id not in responses.responders:
+        raise LifecycleError("not_a_responder", "this sender may not answer this card", header.artifact_id)
+    records: dict[str, Any] = responses.senders.get(header.sender_id) or {}
+    nonce, place = header.nonce.hex(), (header.revision, message.sequence)
+    if nonce in records:
+        raise LifecycleError("duplicate", "this response has arrived before", header.artifact_id)
+    once: cython.bint = _is_once(responses, artifact)
+    questions = [question_of(artifact)] if header.revision == revision else []
+    if not once:
+        questions += [
+            run["question"] for run in responses.past if run["first"] <= header.revision <= run["last"]
+        ]
+    if not questions or place <= records.get("", ()):
+        reason = "this answers the card as it was before; answer it as it is now"
+        raise LifecycleError("stale_response", reason, header.artifact_id)
+    if once and any([earlier[0] == revision for earlier in records.values()]):
+        raise LifecycleError("already_answered", "this sender has answered this revision", header.artifact_id)
+    if not records and len(responses.senders) >= max_responders:
+        raise LifecycleError(
+            "too_many_responders", f"{max_responders:,} senders have answered this card", header.artifact_id
+        )
+    check_answer(questions[0], cython.cast(str, message.ref_action), message.values)
+    records[nonce] = place
+    if len(records) > RECORDS_A_SENDER:
+        records.pop("", None)
+        records[""] = records.pop(min(records, key=records.__getitem__))
+    responses.senders[header.sender_id] = records
+    return 0
+
+
+def responses_state(responses: Responses) -> dict[str, Any]:
+    return {
+        "policy": responses.policy,
+        "responders": None if responses.responders is None else sorted(responses.responders),
+        "past": responses.past,
+        "senders": responses.senders,
+    }
+
+
+def restore_responses(state: Any) -> Responses:
+    """The caller checks each past question, which is a card."""
+    policy = member(state, "policy", (str, type(None)))
+    responders = member(state, "responders", (list, type(None)))
+    if policy not in (None, "once", "many") or not all([is_id(name) for name in responders or ()]):
+        raise damaged("a card's rule for responses is not valid")
+    responses: Responses = new_responses(policy, responders)
+    for run in member(state, "past", list):
+        first, last = member(run, "first", COUNT), member(run, "last", COUNT)
+        responses.past.append(
+            {"first": first, "last": last, "question": member(run, "question", (dict, type(None)))}
+        )
+    senders = member(state, "senders", dict)
+    for sender_id in senders:
+        records = responses.senders[sender_id] = {}
+        for nonce, place in member(senders, sender_id, dict).items():
+            if type(place) is not list or len(place) != 2 or not is_count(place[0]) or not is_count(place[1]):
+                raise damaged("a record of a response is not valid")
+            records[nonce] = tuple(place)
+    return responses
