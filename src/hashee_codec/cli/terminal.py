@@ -1,0 +1,42 @@
+"""Writes output so that nothing in a card, a frame or a file's name can drive the terminal."""
+
+import codecs
+import json
+import re
+import sys
+from typing import TextIO
+
+# Controls, line separators, bidi embeddings, overrides and isolates, and the surrogates that stand for
+# undecodable bytes in a file's name. Joiners and direction marks are part of ordinary text, and stay.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` as one harmless line. The escapes are JSON's, so a line of JSON keeps its value."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(line: str, stream: TextIO | None = None) -> None:
+    """Writes one line, to standard output unless told otherwise."""
+    print(printable(line), file=stream, flush=True)
+
+
+def say_json(value: object, *, indent: bool, stream: TextIO | None = None) -> None:
+    """Writes JSON that any reader can take for UTF-8: in ASCII, if the stream has another encoding."""
+    stream = stream or sys.stdout
+    text = json.dumps(
+        value,
+        ensure_ascii=codecs.lookup(stream.encoding).name != "utf-8",
+        indent=2 if indent else None,
+        separators=(",", ": " if indent else ":"),
+    )
+    print("\n".join(map(printable, text.split("\n"))), file=stream, flush=True)
+
+
+def say_exactly(data: bytes) -> None:
+    """Writes canonical JSON: byte for byte to a file or a pipe, and as a harmless line to a terminal."""
+    if sys.stdout.isatty():
+        say(data.decode())
+    else:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
