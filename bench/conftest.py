@@ -1,0 +1,91 @@
+"""Times contenders with pytest-benchmark, and prints one table of ratios from the same run."""
+
+import json
+import os
+import pickle
+import platform
+import statistics
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+ROUNDS = int(os.environ.get("ROUNDS", "60"))
+BATCH_BYTES = 150_000
+RESULTS = Path(__file__).parents[1] / "build" / "bench.json"
+
+times = defaultdict(lambda: defaultdict(dict))  # call -> case -> contender -> seconds
+figures = []
+
+
+def pytest_configure(config):
+    config.option.benchmark_quiet = True
+
+
+@pytest.fixture
+def race(benchmark):
+    """Times `function(value)` and files the result under a call, a case and a contender.
+
+    Each call gets its own copy of `value`, built outside the timing, so nothing that Python caches on
+    an object (a string's hash or UTF-8) carries over. `fresh` builds a batch where copying will not do.
+    The figure is the fastest round, which is the one that the machine's other work disturbed least.
+    """
+
+    def run(call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS):
+        frozen = pickle.dumps(value)
+        count = count or max(2, min(200, BATCH_BYTES // len(frozen)))
+        held = []  # keeps each batch alive past its timing, so that freeing it is not timed
+
+        def setup():
+            held[:] = [fresh(count) if fresh else [pickle.loads(frozen) for _ in range(count)]]
+            return (held[0],), {}
+
+        def batch(values):
+            for item in values:
+                function(item)
+
+        benchmark.pedantic(batch, setup=setup, rounds=rounds, warmup_rounds=1)
+        times[call][case][contender] = benchmark.stats.stats.min / count
+
+    return run
+
+
+@pytest.fixture
+def figure():
+    """Adds a figure that is not a ratio of two timings."""
+    return lambda name, value, unit, target: figures.append((name, value, unit, target))
+
+
+def ratio_rows(call, cases):
+    """Each peer's time over ours: above 1, we are faster."""
+    peers = list(dict.fromkeys(name for case in cases.values() for name in case if name != "ours"))
+    yield [f"**{call}**", "µs", *peers]
+    ratios = defaultdict(list)
+    for case, seconds in cases.items():
+        if "ours" in seconds:
+            row = {peer: seconds[peer] / seconds["ours"] for peer in peers if peer in seconds}
+            for peer, ratio in row.items():
+                ratios[peer].append(ratio)
+            yield [
+                case,
+                f"{seconds['ours'] * 1e6:.2f}",
+                *(f"{row[p]:.2f}" if p in row else "" for p in peers),
+            ]
+    if len(cases) > 1 and ratios:
+        yield ["geometric mean", "", *(f"{statistics.geometric_mean(ratios[p]):.2f}" for p in peers)]
+
+
+def pytest_terminal_summary(terminalreporter):
+    write = terminalreporter.write_line
+    write(f"\nPython {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    write("Our time for one call, then each peer's time over ours: above 1, we are faster.\n")
+    for call, cases in times.items():
+        for name, *cells in ratio_rows(call, cases):
+            write(
+                f"{name.strip('*').upper() if name[0] == '*' else '  ' + name:<44}"
+                + "".join(f"{c:>11}" for c in cells)
+            )
+    for name, value, unit, target in figures:
+        write(f"{name:<62}{value:>12,.2f} {unit:<8} {target}")
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps({"seconds": times, "figures": figures}), encoding="utf-8")

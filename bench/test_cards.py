@@ -1,0 +1,121 @@
+"""Every call that takes a whole card, beside its peers."""
+
+import contextlib
+
+import cards
+import checks
+import jcs_admit
+import msgspec
+import orjson
+import peers
+import pytest
+import rfc8785
+
+import hashee_codec as hc
+
+codec = hc.Codec(hc.Key.generate(), conversation_id=peers.CONVERSATION, sender_id=peers.SENDER)
+REAL = cards.real_cards()
+# A case is a list of sends. The real cards are timed together, and their row is the time for all of them.
+CASES = {
+    f"{name}, {len(hc.dumps(options['artifact'])) / 1024:.1f} KB": [options]
+    for name, options in (cards.MAIN | cards.OTHER).items()
+}
+if REAL:
+    CASES[f"{len(REAL)} real cards, together"] = REAL
+SLOW = {"rfc8785": 5, "stdlib": 15, "jcs-admit": 15}  # rounds
+
+
+def has_decimals(case):
+    return "Decimals" in case
+
+
+def run(race, call, case, contender, function, inputs):
+    def each(values):
+        for value in values:
+            function(value)
+
+    one = len(inputs) == 1
+    rounds = {"rounds": SLOW[contender]} if contender in SLOW else {}
+    race(call, case, contender, function if one else each, inputs[0] if one else inputs, **rounds)
+
+
+def sending(send):
+    return lambda options: send(options["artifact"], title=options["title"], summary=options["summary"])
+
+
+@pytest.mark.parametrize("contender", ["ours", "stack", "stdlib", "rfc8785", "floor"])
+@pytest.mark.parametrize("case", CASES)
+def test_seal_artifact(race, case, contender):
+    if contender == "rfc8785" and has_decimals(case):
+        pytest.skip("rfc8785 takes no dates or Decimals")
+    stack = peers.loose_stack if has_decimals(case) else peers.stack
+    send = {
+        "ours": codec.seal_artifact,
+        "stack": stack,
+        "stdlib": peers.stdlib,
+        "rfc8785": peers.canonical,
+        "floor": peers.floor,
+    }
+    call = "seal_artifact" if case.rpartition(", ")[0] in cards.MAIN else "seal_artifact, other cards"
+    run(race, call, case, contender, sending(send[contender]), CASES[case])
+
+
+@pytest.mark.parametrize("contender", ["ours", "stack"])
+@pytest.mark.parametrize("case", cards.INVALID)
+def test_refusal(race, case, contender):
+    send = sending(codec.seal_artifact if contender == "ours" else peers.stack)
+    with pytest.raises(ValueError):
+        send(cards.INVALID[case])
+
+    def refused(options):
+        with contextlib.suppress(ValueError):
+            send(options)
+
+    race("seal_artifact, invalid cards", case, contender, refused, cards.INVALID[case])
+
+
+@pytest.mark.parametrize("contender", ["ours", "stack"])
+@pytest.mark.parametrize("case", CASES)
+def test_open(race, case, contender):
+    if contender == "ours":
+        opener, frames = codec.open, [codec.seal_artifact(**options).data for options in CASES[case]]
+    else:
+        opener, frames = peers.stack_open, [peers.loose_stack(**options) for options in CASES[case]]
+    run(race, "open", case, contender, opener, frames)
+
+
+DUMPS = {
+    "ours": lambda value: hc.dumps(value),
+    "orjson": lambda value: orjson.dumps(value, float, peers.SORTED),
+    "jcs-admit": lambda value: jcs_admit.admit(orjson.dumps(value, float)),
+    "rfc8785": lambda value: rfc8785.dumps(value),
+}
+DISTINCT = [case for case in CASES if "title" not in case or "no title" in case]  # the rest repeat a form
+
+
+@pytest.mark.parametrize("contender", DUMPS)
+@pytest.mark.parametrize("case", DISTINCT)
+def test_dumps(race, case, contender):
+    if contender == "rfc8785" and has_decimals(case):
+        pytest.skip("rfc8785 takes no dates or Decimals")
+    artifacts = [options["artifact"] for options in CASES[case]]
+    if contender == "rfc8785":
+        assert list(map(rfc8785.dumps, artifacts)) == list(map(hc.dumps, artifacts))
+    run(race, "dumps", case, contender, DUMPS[contender], artifacts)
+
+
+@pytest.mark.parametrize("contender", ["ours", "convert", "+ size"])
+@pytest.mark.parametrize("case", DISTINCT)
+def test_validate(race, case, contender):
+    """`convert` is msgspec.convert alone; `+ size` adds the stack's other checks and the size limit."""
+    artifacts = [options["artifact"] for options in CASES[case]]
+    blocks = checks.LOOSE_BLOCKS if has_decimals(case) else checks.BLOCKS
+    schema = checks.schema_of(artifacts[0], blocks)
+    validate = {
+        "ours": lambda value: hc.validate(value),
+        "convert": lambda value: msgspec.convert(value, schema),
+        "+ size": lambda value: (
+            checks.with_msgspec(value, blocks) or len(orjson.dumps(value, float)) > 65_536
+        ),
+    }
+    run(race, "validate", case, contender, validate[contender], artifacts)
