@@ -28,7 +28,7 @@ json_values = st.recursive(
 json_objects = st.dictionaries(texts, json_values, max_size=4)
 
 
-def _fields(required=None, **optional):
+def _fields(required=None, /, **optional):
     return st.fixed_dictionaries(required or {}, optional=optional)
 
 
