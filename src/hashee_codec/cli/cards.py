@@ -3,7 +3,7 @@
 from typing import Any
 
 import hashee_codec as hc
-from hashee_codec.cli.files import text_of
+from hashee_codec.cli.files import blamed_on, read, text_of
 
 OPTIONS = (
     "artifact",
@@ -26,7 +26,8 @@ def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
     wrapped = isinstance(value, dict) and "artifact" in value and not value.keys() & {"blocks", "payload"}
     options: dict[str, Any] = value if wrapped else {"artifact": value}
 
-    problems = [_unknown_option(name) for name in options if name not in OPTIONS][:100]
+    unknown = [name for name in options if name not in OPTIONS]
+    problems = [_unknown_option(name) for name in unknown[: len(OPTIONS)]]
     try:
         hc.validate(options["artifact"], strict=strict)
     except hc.ValidationError as error:
@@ -45,6 +46,11 @@ def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
     )
     trial.seal_artifact(**options)
     return options
+
+
+def load_options(name: str, *, strict: bool = False) -> dict[str, Any]:
+    with blamed_on(name):
+        return read_options(read(name), strict=strict)
 
 
 def _unknown_option(name: str) -> hc.Problem:

@@ -1,6 +1,7 @@
 """Reads files and standard input, and ties each failure to the file that caused it."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -37,19 +38,40 @@ def label(name: str) -> str:
     return "<stdin>" if name == STDIN else name
 
 
+def or_stdin(name: str | None) -> str:
+    """A FILE argument that may be left out, though not so as to wait in silence at a terminal."""
+    if name is None and os.isatty(0):
+        raise UsageError("name a FILE, or pipe one in")
+    return STDIN if name is None else name
+
+
+def stdin_once(*names: str | None) -> None:
+    if names.count(STDIN) > 1:
+        raise UsageError("standard input can be read only once")
+
+
 @contextmanager
 def blamed_on(name: str) -> Iterator[None]:
     """Turns the library's errors and the system's into an InputError that names the input."""
     try:
         yield
     except hc.ValidationError as error:
-        syntax = isinstance(error, json.JSONDecodeError)
-        position = {"line": vars(error)["lineno"], "column": vars(error)["colno"]} if syntax else None
-        raise InputError(name, error.problems, position) from None
+        if isinstance(error, json.JSONDecodeError):
+            raise InputError(name, error.problems, {"line": error.lineno, "column": error.colno}) from None
+        raise InputError(name, error.problems) from None
     except hc.CodecError as error:
         raise InputError(name, [hc.Problem(error.code, "", str(error))]) from None
     except OSError as error:
         raise InputError(name, [hc.Problem("io_error", "", error.strerror or str(error))]) from None
+
+
+@contextmanager
+def bad_usage() -> Iterator[None]:
+    """For a call that is given only arguments, so that its refusal is about them."""
+    try:
+        yield
+    except hc.CodecError as error:
+        raise UsageError(str(error)) from None
 
 
 def read(name: str, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 import sys
-from typing import TextIO
 
 # Controls, line separators, bidi embeddings, overrides and isolates, and the surrogates that stand for
 # undecodable bytes in a file's name. Joiners and direction marks are part of ordinary text, and stay.
@@ -16,21 +15,23 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def say(line: str, stream: TextIO | None = None) -> None:
-    """Writes one line, to standard output unless told otherwise."""
-    print(printable(line), file=stream, flush=True)
+def say(line: str, *, error: bool = False) -> None:
+    """Writes one line to standard output, or to standard error."""
+    stream = sys.stderr if error else sys.stdout
+    if stream is not None:  # `print` would take a closed standard error to mean standard output
+        print(printable(line), file=stream, flush=True)
 
 
-def say_json(value: object, *, indent: bool, stream: TextIO | None = None) -> None:
+def say_json(value: object, *, indent: bool, error: bool = False) -> None:
     """Writes JSON that any reader can take for UTF-8: in ASCII, if the stream has another encoding."""
-    stream = stream or sys.stdout
     text = json.dumps(
         value,
-        ensure_ascii=codecs.lookup(stream.encoding).name != "utf-8",
+        ensure_ascii=codecs.lookup(sys.stdout.encoding or "utf-8").name != "utf-8",
         indent=2 if indent else None,
         separators=(",", ": " if indent else ":"),
     )
-    print("\n".join(map(printable, text.split("\n"))), file=stream, flush=True)
+    for line in text.split("\n"):
+        say(line, error=error)
 
 
 def say_exactly(data: bytes) -> None:

@@ -1,0 +1,24 @@
+"""Starts the playground, which needs the optional `agent` extra."""
+
+from argparse import Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+import hashee_codec as hc
+from hashee_codec.cli.files import STDIN, UsageError, blamed_on
+
+
+def play(args: Namespace) -> None:
+    if args.file == STDIN:
+        raise UsageError("play watches a file, so it cannot read standard input")
+    if find_spec("aiohttp") is None:
+        raise hc.CodecError(
+            "missing_extra",
+            'play needs aiohttp; in a clone of hashee-codec, run: python -m pip install ".[agent]"',
+        )
+    from hashee_codec import playground
+
+    path = Path(args.file)
+    with blamed_on(args.file):
+        path.open("rb").close()
+    playground.play(path, port=args.port, open_browser=not args.no_browser)
