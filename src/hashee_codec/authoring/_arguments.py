@@ -1,0 +1,33 @@
+"""Handling of arguments that several authoring calls share."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hashee_codec import Limits
+from hashee_codec._errors import invalid
+
+
+def limits_argument(limits: object) -> Limits:
+    if limits is None:
+        return Limits()
+    if not isinstance(limits, Limits):
+        raise invalid("invalid_argument", "", "limits must be a hashee_codec.Limits")
+    return limits
+
+
+def count_argument(name: str, value: object, least: int) -> int:
+    if type(value) is not int or value < least:
+        raise invalid("invalid_argument", "", f"{name} must be a whole number, {least} or more")
+    return value
+
+
+def listed(name: str, items: Any) -> list[Any]:
+    """`items` as a new list. Iterating over a string or a dict would quietly give letters or keys."""
+    if isinstance(items, (str, bytes, Mapping)) or not isinstance(items, Iterable):
+        raise invalid("invalid_argument", "", f"{name} must be a list, not {type(items).__name__}")
+    return list(items)
+
+
+def given(**fields: Any) -> Any:
+    """The fields that are not None. An absent field means the same as a null one, in fewer bytes."""
+    return {name: value for name, value in fields.items() if value is not None}

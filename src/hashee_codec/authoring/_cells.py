@@ -1,0 +1,141 @@
+"""What a value from a database, a file or a frame becomes in a table's cell."""
+
+import dataclasses
+import json
+import math
+import sys
+from collections.abc import Mapping, Set
+from datetime import date, time
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from hashee_codec import dumps
+from hashee_codec.authoring._types import Cell
+
+_SAFE_INTEGER = 2**53 - 1  # past this, two ids can be one JavaScript number
+
+
+class Unshowable(Exception):
+    """A value has no useful text. Its argument says why, without quoting the value."""
+
+
+def cell(value: Any) -> Cell | Decimal:
+    """`value` as a JSON scalar. Decimals and long integers are left for `settle`, which sees the column."""
+    kind: Any = type(value)
+    if value is None or kind is str or kind is int or kind is bool:
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, Enum):
+        return cell(value.value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else _not_finite(value)
+    if isinstance(value, Decimal):
+        return value if value.is_finite() else None if value.is_nan() else _not_finite(float(value))
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return f"0x{value.hex()}"
+    if _is_missing(value):
+        return None
+    if isinstance(value, (date, time)):
+        return value.isoformat()
+    numpy = sys.modules.get("numpy")  # whoever holds one of its values has imported it
+    if numpy and isinstance(value, numpy.generic):
+        return _from_numpy(value)
+    if _members(value) is not None:
+        return _nested(value)
+    if kind.__str__ is object.__str__:
+        raise Unshowable(f"a value of type {kind.__name__} has no text of its own; convert it first")
+    return str(value)
+
+
+def _not_finite(value: float) -> str | None:
+    """NaN marks a gap, but an infinity is a result and should be seen."""
+    return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+
+
+def _is_missing(value: object) -> bool:
+    pandas, masked = sys.modules.get("pandas"), sys.modules.get("numpy.ma")
+    return bool(
+        (pandas and (value is pandas.NA or value is pandas.NaT)) or (masked and value is masked.masked)
+    )
+
+
+def _from_numpy(value: Any) -> Cell | Decimal:
+    kind = value.dtype.kind
+    if kind in "biu":
+        return cell(value.item())
+    if kind == "f":  # through the digits that NumPy shows: float32(0.1) is 0.1, not 0.10000000149011612
+        return cell(float(str(value)) if value.itemsize <= 8 else Decimal(str(value)))
+    return None if kind in "mM" and value != value else str(value)
+
+
+def fields_of(value: Any) -> dict[str, Any] | None:
+    """The fields of a dataclass or a pydantic model, or None for any other value."""
+    if isinstance(value, type):
+        return None
+    if dataclasses.is_dataclass(value):
+        # A field kept out of the repr, as passwords are, stays out of a table.
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.repr}
+    if hasattr(value, "model_dump"):
+        hidden = {name for name, field in type(value).model_fields.items() if not field.repr}
+        return dict(value.model_dump(exclude=hidden))
+    return None
+
+
+def _members(value: Any) -> Any:
+    """A container as a dict or a list, or None for any other value."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    if isinstance(value, (list, tuple)):
+        return value
+    if getattr(value, "ndim", 0):  # an array's own text leaves out the middle
+        return list(value) if hasattr(value, "dtype") else None
+    return fields_of(value)
+
+
+def _nested(value: object) -> str:
+    try:  # not `dumps`: this is text to read, which keeps its key order, NaN and long integers
+        return json.dumps(value, default=_inner, ensure_ascii=False)
+    except (ValueError, TypeError, RecursionError):
+        pass
+    raise Unshowable("this nested value contains itself, is too deep, or has keys that JSON lacks")
+
+
+def _inner(value: object) -> object:
+    members = _members(value)
+    if members is not None:
+        return members
+    plain = cell(value)
+    return as_text(plain) if isinstance(plain, Decimal) else plain
+
+
+def as_text(value: str | float | Decimal) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, (bool, float)):
+        return dumps(value).decode()
+    number = Decimal(value)  # str() refuses an int of over 4,300 digits
+    return format(number, "f") if abs(number.adjusted()) < 100 else str(number)
+
+
+def settle(column: list[Any]) -> list[Cell]:
+    """A column's numbers as JSON numbers, or all as strings if JavaScript would change any one of them."""
+    if all(map(_survives, column)):
+        return [_as_number(value) if isinstance(value, Decimal) else value for value in column]
+    return [value if value is None or type(value) is bool else as_text(value) for value in column]
+
+
+def _survives(value: object) -> bool:
+    if isinstance(value, Decimal):
+        return value.copy_abs() <= _SAFE_INTEGER and Decimal(repr(float(value))) == value
+    return type(value) is not int or abs(value) <= _SAFE_INTEGER
+
+
+def _as_number(value: Decimal) -> float:
+    number = float(value)
+    return int(number) if number.is_integer() else number

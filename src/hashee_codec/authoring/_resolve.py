@@ -1,0 +1,136 @@
+"""Reduces a JSON Schema's `$ref`, `allOf` and nullable unions to one flat set of keywords."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import unquote
+
+_WORDING = ("title", "description")
+_ANNOTATIONS = (*_WORDING, "default", "examples", "$comment", "$defs", "definitions", "$schema", "$id")
+_STRICTER = {
+    **dict.fromkeys(["minimum", "exclusiveMinimum", "minLength"], max),
+    **dict.fromkeys(["maximum", "exclusiveMaximum", "maxLength"], min),
+}
+_MOST_STEPS = 2000
+
+LABELS = "x-hashee-labels"
+"""Added to a union of choices: pairs of a choice and its branch's title."""
+
+_KEYWORD_TYPES: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys([*_STRICTER, "multipleOf"], (int, float)),
+    **dict.fromkeys([*_WORDING, "$ref", "pattern", "format"], str),
+    **dict.fromkeys(["allOf", "anyOf", "oneOf", "enum", "required"], (list, tuple)),
+    "type": (str, list, tuple),
+    "properties": Mapping,
+}
+
+
+class Unsupported(Exception):
+    """No form can stand for this part of a schema. The argument says why."""
+
+
+class Resolver:
+    """Flattens one field, or the root. It stops after a fixed number of steps, as `$ref`s can multiply."""
+
+    def __init__(self, root: Mapping[str, Any]) -> None:
+        self.root = root
+        self.steps = 0
+
+    def flat(self, schema: Any, depth: int = 0) -> dict[str, Any]:
+        self.steps += depth > 1  # a long list of choices is no sign of that
+        if depth > 32 or self.steps > _MOST_STEPS:
+            raise Unsupported("its schema refers to itself, or is too involved")
+        if schema is True:
+            return {}
+        if not isinstance(schema, Mapping):
+            raise Unsupported("its schema is not an object")
+        for word, kind in _KEYWORD_TYPES.items():
+            if word in schema and (not isinstance(schema[word], kind) or isinstance(schema[word], bool)):
+                raise Unsupported(f'its "{word}" is not what JSON Schema 2020-12 allows')
+        flat = dict(schema)
+        if "const" in flat:
+            flat["enum"] = [flat.pop("const")]
+        if isinstance(flat.get("type"), str):
+            flat["type"] = [flat["type"]]
+        if not all(isinstance(name, str) for name in [*flat.get("type", ()), *flat.get("required", ())]):
+            raise Unsupported('its "type" or "required" holds something other than strings')
+        parts = [self.flat(part, depth + 1) for part in flat.pop("allOf", ())]
+        if "$ref" in flat:
+            target = self.flat(self._target(flat.pop("$ref")), depth + 1)
+            # A definition's title names a type, such as "Colour", and not the field that uses it.
+            parts.append({word: value for word, value in target.items() if word not in _WORDING})
+        for word in ("anyOf", "oneOf"):
+            if word in flat:
+                parts.append(_union([self.flat(branch, depth + 1) for branch in flat.pop(word)], word))
+        for part in parts:
+            _merge(flat, part)
+        return flat
+
+    def _target(self, reference: str) -> Any:
+        if reference != "#" and not reference.startswith("#/"):
+            raise Unsupported('its "$ref" is not a pointer into this schema, such as "#/$defs/Name"')
+        target: Any = self.root
+        for token in unquote(reference).split("/")[1:]:
+            token = token.replace("~1", "/").replace("~0", "~")
+            try:
+                target = target[int(token) if isinstance(target, list) else token]
+            except (LookupError, TypeError, ValueError):
+                raise Unsupported('its "$ref" leads nowhere') from None
+        return target
+
+
+def _merge(flat: dict[str, Any], part: dict[str, Any]) -> None:
+    """Makes `flat` ask for all that `part` does, too."""
+    for word, value in part.items():
+        mine = flat.setdefault(word, value)
+        if mine is value or mine == value or word in _ANNOTATIONS:
+            continue
+        if word in _STRICTER:
+            flat[word] = _STRICTER[word](mine, value)
+        elif word == "required":
+            flat[word] = [*mine, *value]
+        elif word == "type":
+            flat[word] = [
+                kind for kind in dict.fromkeys([*mine, *value]) if _has(mine, kind) and _has(value, kind)
+            ]
+        elif word == "enum":
+            flat[word] = [choice for choice in mine if any(same(choice, other) for other in value)]
+        elif word == "properties":
+            both = {name: {"allOf": [mine[name], value[name]]} for name in mine if name in value}
+            flat[word] = {**mine, **value, **both}
+        else:
+            raise Unsupported(f'it has two different values for "{word}"')
+
+
+def _has(types: list[str], kind: str) -> bool:
+    return kind in types or (kind == "integer" and "number" in types)
+
+
+def same(one: object, other: object) -> bool:
+    """Equality as in JSON, where true is not 1."""
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
+def _union(branches: list[dict[str, Any]], keyword: str) -> dict[str, Any]:
+    """One schema whose values all fit some branch."""
+    others = [branch for branch in branches if branch.get("type") != ["null"]]
+    numeric = [branch for branch in others if branch.get("type") in (["number"], ["integer"])]
+    if len(others) == 1:
+        union = dict(others[0])
+    elif others and all("enum" in branch for branch in others):
+        union = {"enum": [choice for branch in others for choice in branch["enum"]]}
+        union[LABELS] = [
+            (one["enum"][0], one["title"]) for one in others if "title" in one and len(one["enum"]) == 1
+        ]
+    elif len(others) == 2 and (["number"] in [branch["type"] for branch in numeric]):
+        # float | int, or a Decimal, which pydantic takes as a number or as a string.
+        union = next(dict(branch) for branch in numeric if branch["type"] == ["number"])
+        textual = any(branch.get("type") == ["string"] for branch in others)
+        if not textual and (len(numeric) == 1 or keyword == "oneOf"):  # oneOf refuses what fits both
+            raise Unsupported("it takes values of several types")
+    else:
+        raise Unsupported("it takes values of several types")
+    if len(others) < len(branches):
+        for word, null in (("type", "null"), ("enum", None)):
+            if word in union:
+                union[word] = [*union[word], null]
+    return union
