@@ -81,7 +81,8 @@ def fields_of(value: Any) -> dict[str, Any] | None:
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.repr}
     if hasattr(value, "model_dump"):
         hidden = {name for name, field in type(value).model_fields.items() if not field.repr}
-        return dict(value.model_dump(exclude=hidden))
+        fields = value.model_dump(exclude=hidden)
+        return fields if isinstance(fields, dict) else {"root": fields}  # as a RootModel may not be
     return None
 
 

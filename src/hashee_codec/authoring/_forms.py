@@ -53,9 +53,9 @@ def form_from(
     report = Report()
     for name in asked:
         try:
-            question = fields.question(name)
-            if question.schema.get("readOnly") and not question.required:
+            if name not in fields.required and fields.flat(name).get("readOnly"):
                 continue
+            question = fields.question(name)
             if strict and question.rules:
                 raise Unsupported(f"a card cannot insist on {question.rules[0].wanted}")
             block = question.block(start)
@@ -131,7 +131,10 @@ class _Fields:
     def question(self, name: str) -> Question:
         if not isinstance(name, str) or not name:
             raise Unsupported("its name is empty, or not a string")
-        return Question(name, Resolver(self.root).flat(self.schemas[name]), name in self.required)
+        return Question(name, self.flat(name), name in self.required)
+
+    def flat(self, name: str) -> dict[str, Any]:
+        return Resolver(self.root).flat(self.schemas[name])
 
 
 def _values_argument(values: Any) -> dict[str, Any]:

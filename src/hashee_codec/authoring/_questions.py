@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from hashee_codec.authoring import _blocks
-from hashee_codec.authoring._resolve import LABELS, Unsupported, same
+from hashee_codec.authoring._resolve import LABELS, Unsupported, identity
 from hashee_codec.authoring._types import Block, InputVariant, Option
 
 CONDITIONS = (
@@ -84,17 +84,17 @@ class Question:
 
     def _choice(self, label: str, required: bool | None, start: Any) -> Block:
         choices = self.choices
-        start = start if any(same(start, choice) for choice in choices) else None
+        start = start if identity(start) in map(identity, choices) else None
         yes_or_no = all(isinstance(choice, bool) for choice in choices)
         # A checkbox cannot tell "no" from "no answer", and a required one must be ticked.
         if yes_or_no and choices == [True] and required:
             return _blocks.checkbox(key=self.name, label=label, required=True, value=start)
         if yes_or_no and len(choices) == 2 and self.schema.get("default") is False and not self.required:
             return _blocks.checkbox(key=self.name, label=label, value=start)
-        labels = {_identity(choice): title for choice, title in self.schema.get(LABELS, ())}
+        labels = {identity(choice): title for choice, title in self.schema.get(LABELS, ())}
         return _blocks.select(
             key=self.name,
-            options=[_option(choice, labels.get(_identity(choice))) for choice in choices],
+            options=[_option(choice, labels.get(identity(choice))) for choice in choices],
             label=label,
             variant="radio" if yes_or_no else None,
             required=required,
@@ -121,15 +121,11 @@ def _kind(schema: dict[str, Any]) -> str:
     )
 
 
-def _identity(choice: Any) -> tuple[bool, Any]:
-    return isinstance(choice, bool), choice if isinstance(choice, (str, int, float)) else None
-
-
 def _choices(schema: dict[str, Any]) -> list[Any]:
     choices = [choice for choice in schema.get("enum", (True, False)) if choice is not None]
     if not all(isinstance(choice, (str, int, float)) for choice in choices):
         raise Unsupported("one of its choices is an array or an object")
-    choices = [choice for _, choice in dict.fromkeys(map(_identity, choices)) if _allowed(schema, choice)]
+    choices = [choice for _, choice in dict.fromkeys(map(identity, choices)) if _allowed(schema, choice)]
     if not choices:
         raise Unsupported("it leaves nothing to choose")
     return choices

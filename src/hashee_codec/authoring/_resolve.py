@@ -1,6 +1,7 @@
 """Reduces a JSON Schema's `$ref`, `allOf` and nullable unions to one flat set of keywords."""
 
 from collections.abc import Mapping
+from types import NoneType
 from typing import Any
 from urllib.parse import unquote
 
@@ -93,7 +94,8 @@ def _merge(flat: dict[str, Any], part: dict[str, Any]) -> None:
                 kind for kind in dict.fromkeys([*mine, *value]) if _has(mine, kind) and _has(value, kind)
             ]
         elif word == "enum":
-            flat[word] = [choice for choice in mine if any(same(choice, other) for other in value)]
+            theirs = set(map(identity, value))
+            flat[word] = [choice for choice in mine if identity(choice) in theirs]
         elif word == "properties":
             both = {name: {"allOf": [mine[name], value[name]]} for name in mine if name in value}
             flat[word] = {**mine, **value, **both}
@@ -105,9 +107,9 @@ def _has(types: list[str], kind: str) -> bool:
     return kind in types or (kind == "integer" and "number" in types)
 
 
-def same(one: object, other: object) -> bool:
-    """Equality as in JSON, where true is not 1."""
-    return one == other and isinstance(one, bool) == isinstance(other, bool)
+def identity(choice: Any) -> tuple[bool, Any]:
+    """A key by which scalars are equal as in JSON, where true is not 1."""
+    return isinstance(choice, bool), choice if isinstance(choice, (str, int, float, NoneType)) else ...
 
 
 def _union(branches: list[dict[str, Any]], keyword: str) -> dict[str, Any]:

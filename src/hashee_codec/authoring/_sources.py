@@ -34,8 +34,8 @@ def read_source(data: Any, header: bool | None, index: bool | None) -> Source:
     if isinstance(data, (str, bytes)) or hasattr(data, "read") or not isinstance(data, Iterable):
         advice = "pass rows, a cursor, a csv.reader or a DataFrame"
         raise invalid("invalid_argument", "", f"a {type(data).__name__} is not a table; {advice}")
-    if names := getattr(getattr(data, "dtype", None), "names", None):  # a NumPy record array
-        return Source(list(names), map(tuple, data))
+    if fields := getattr(getattr(data, "dtype", None), "names", None):  # a NumPy record array
+        return Source(list(fields), map(tuple, data))
     return _headed(iter(data)) if header else Source(None, data)
 
 

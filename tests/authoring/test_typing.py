@@ -1,0 +1,83 @@
+"""What a user's `mypy --strict` says. A line that must be refused ends in the code of its error."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import hashee_codec
+
+PROGRAM = """
+from datetime import date
+from typing import Any, assert_type
+
+from pydantic import BaseModel
+
+import hashee_codec as hc
+from hashee_codec import authoring as ui
+
+class Order(BaseModel):
+    item: str
+
+codec = hc.Codec(hc.Key.generate(), conversation_id="c", sender_id="s")
+outbox = hc.Outbox(codec)
+
+sizes = ["S", "M"]
+blocks = [ui.input(key="d", label="Day", min=date.today()), ui.select(key="s", options=sizes)]
+card = ui.form_card(blocks=[*blocks, {"tag": "divider"}, ui.action(key="go", label="Go", variant="primary")])
+literal: ui.Artifact = {"a2h": "0.3", "subtype": "result", "blocks": [{"tag": "text", "content": "Hi"}]}
+numbers = [[1, 2], [3, 4]]
+
+codec.seal_artifact(card, title="T")
+codec.seal_artifact(literal)
+codec.seal_artifact(ui.payload.progress(percent=5))
+outbox.update(outbox.send(card).artifact_id, ui.form_card(blocks=blocks))
+outbox.send(ui.payload.app(ui="vote_card", data={"options": sizes}))
+outbox.send(ui.payload.info(actions=[ui.payload.action(label="Go", id="go")]))
+outbox.send(ui.table_card(blocks=[ui.table(key="t", columns=["a", "b"], rows=numbers)]))
+outbox.send(ui.paginate(ui.table_from([{"a": 1}]))[0])
+outbox.send(ui.form_from(Order))
+hc.diff(card, literal)
+assert_type(ui.read_form(Order, {}), Order)
+assert_type(ui.read_form({"properties": {}}, {}), dict[str, Any])
+for block in card["blocks"]:
+    if block["tag"] == "text":
+        assert_type(block["content"], str)
+
+ui.select(key="k", options=sizes, lable="x")  # call-arg
+ui.input(key="k")  # call-arg
+ui.action(key="k", label="Go", variant="primry")  # arg-type
+ui.status(key="k", progress="half")  # arg-type
+ui.payload.progress(precent=5)  # call-arg
+slip: ui.StatusBlock = {"tag": "status", "key": "k", "lable": "x"}  # typeddict-unknown-key
+"""
+
+
+def test_mypy_takes_built_cards_and_catches_slips(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM, encoding="utf-8")
+    # On the import path and not MYPYPATH, so that mypy reads the package as an installed one.
+    path = str(Path(hashee_codec.__file__).parents[1])
+    result = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "mypy",
+            "--strict",
+            "--config-file=",
+            f"--cache-dir={os.devnull}",
+            "program.py",
+        ],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": path},
+        capture_output=True,
+        text=True,
+    )
+    found = re.findall(r"^(.+?):(\d+): error: .*\[([\w-]+)\]$", result.stdout, re.MULTILINE)
+    expected = [
+        ("program.py", str(number), line.rpartition("  # ")[2])
+        for number, line in enumerate(PROGRAM.splitlines(), 1)
+        if "  # " in line
+    ]
+    assert found == expected, result.stdout + result.stderr
+    assert 'did you mean "label"' in result.stdout
