@@ -165,6 +165,9 @@ def test_the_blocks_of_a_model():
             {"type": "string", "description": "Yours.", "maxLength": 9},
             {"placeholder": "Yours; at most 9 characters"},
         ),
+        ({"type": "number", "exclusiveMaximum": 10**400}, {"max": None}),
+        ({"type": "string", "format": "uri", "maxLength": 2083}, {"variant": "text"}),
+        ({"allOf": [{"enum": ["a", 1]}, {"enum": [True, "a"]}]}, {"options": ["a"]}),
         ({"enum": ["a", "a", None]}, {"options": ["a"], "required": None}),
         (
             {"type": "string", "enum": ["a", "long", 1, None], "maxLength": 1},

@@ -54,6 +54,8 @@ def test_every_kind_of_gap_is_null():
         (Decimal("1E+999999"), "1E+999999"),
         (Decimal("1E-999999"), "1E-999999"),
         (np.bool_(True), True),
+        (np.array(5), 5),
+        (1j, "1j"),
         (np.str_("x"), "x"),
         (np.datetime64("2030-01-02"), "2030-01-02"),
         (date(2030, 1, 2), "2030-01-02"),
@@ -99,6 +101,11 @@ def test_no_digit_is_lost(numbers):
     cells = hc.loads(hc.dumps(column(*numbers)))
     assert [Decimal(str(cell)) for cell in cells] == numbers
     assert len({isinstance(cell, str) for cell in cells}) == 1
+
+
+def test_broken_text_is_named_by_its_place():
+    with pytest.raises(hc.ValidationError, match=r"^/1: column 1: .*surrogate"):
+        column("a", "\udcff", max_cell_bytes=9)
 
 
 def test_only_text_is_shortened():

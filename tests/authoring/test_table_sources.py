@@ -119,6 +119,12 @@ def test_csv_as_people_save_it(reader, mark, text, expected):
     assert grid(reader(lines(mark + text))) == expected
 
 
+def test_csv_rows_that_were_read_into_a_list():
+    text = '\ufeff"a",b\r\n\r\n1,2\r\n'
+    assert grid(list(csv.reader(lines(text))), header=True) == [["a", "b"], ["1", "2"]]
+    assert grid(list(csv.DictReader(lines(text))), header=True) == [["a", "b"], ["1", "2"]]
+
+
 def test_csv_options():
     assert grid(csv.reader(lines("\ufeffa,b\n1,2\n")), columns=["b", "a"]) == [["b", "a"], ["2", "1"]]
     assert grid(csv.reader(lines("\ufeff1,2\n")), header=False, columns=["a", "b"]) == [

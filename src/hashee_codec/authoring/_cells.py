@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 import sys
+from collections import deque
 from collections.abc import Mapping, Set
 from datetime import date, time
 from decimal import Decimal
@@ -18,6 +19,8 @@ _SAFE_INTEGER = 2**53 - 1  # past this, two ids can be one JavaScript number
 
 class Unshowable(Exception):
     """A value has no useful text. Its argument says why, without quoting the value."""
+
+    code = "unsupported_type"
 
 
 def cell(value: Any) -> Cell | Decimal:
@@ -44,9 +47,11 @@ def cell(value: Any) -> Cell | Decimal:
     numpy = sys.modules.get("numpy")  # whoever holds one of its values has imported it
     if numpy and isinstance(value, numpy.generic):
         return _from_numpy(value)
+    if numpy and isinstance(value, numpy.ndarray) and value.ndim == 0:
+        return cell(value[()])
     if _members(value) is not None:
         return _nested(value)
-    if kind.__str__ is object.__str__:
+    if kind.__str__ is object.__str__ and not isinstance(value, complex):
         raise Unshowable(f"a value of type {kind.__name__} has no text of its own; convert it first")
     return str(value)
 
@@ -92,8 +97,8 @@ def _members(value: Any) -> Any:
         return dict(value)
     if isinstance(value, Set):
         return sorted(value, key=str)
-    if isinstance(value, (list, tuple)):
-        return value
+    if isinstance(value, (list, tuple, deque)):
+        return list(value)
     if getattr(value, "ndim", 0):  # an array's own text leaves out the middle
         return list(value) if hasattr(value, "dtype") else None
     return fields_of(value)

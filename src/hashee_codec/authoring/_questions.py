@@ -1,6 +1,7 @@
 """One field of a JSON Schema as a question: the block that asks it, and what that block cannot enforce."""
 
 import math
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
@@ -64,23 +65,22 @@ class Question:
         hints = [schema.get("description", "").rstrip(". "), *(rule.wanted for rule in self.rules)]
         placeholder = "; ".join(filter(None, hints))
         low, high = _bounds(schema) if self.kind == "number" else (None, None)
-        variant: InputVariant = (
-            "number" if self.kind == "number" else "date" if self.kind == "date" else "text"
-        )
-        if variant == "text" and (
-            schema.get("format") in _TEXTAREAS or schema.get("maxLength", 0) > _LONGEST_LINE
-        ):
-            variant = "textarea"
         return _blocks.input(
             key=name,
             label=label,
-            variant=variant,
+            variant=self._variant(),
             required=required,
             value=_start(self.kind, start),
             placeholder=placeholder[:1].upper() + placeholder[1:] or None,
             min=low,
             max=high,
         )
+
+    def _variant(self) -> InputVariant:
+        if self.kind != "text":
+            return "number" if self.kind == "number" else "date"
+        long = "format" not in self.schema and self.schema.get("maxLength", 0) > _LONGEST_LINE
+        return "textarea" if long or self.schema.get("format") in _TEXTAREAS else "text"
 
     def _choice(self, label: str, required: bool | None, start: Any) -> Block:
         choices = self.choices
@@ -188,9 +188,9 @@ def _bounds(schema: dict[str, Any]) -> tuple[float | None, float | None]:
 def _least(inclusive: float | None, exclusive: float | None, whole: bool) -> float | None:
     # Bounds such as an int64's cannot be written exactly, so they are drawn in to what can.
     ends: list[float] = []
-    if inclusive is not None and abs(inclusive) < math.inf:
+    if inclusive is not None and abs(inclusive) <= sys.float_info.max:
         ends.append(math.ceil(inclusive) if whole else inclusive)
-    if exclusive is not None and abs(exclusive) < math.inf:
+    if exclusive is not None and abs(exclusive) <= sys.float_info.max:
         ends.append(math.floor(exclusive) + 1 if whole else math.nextafter(exclusive, math.inf))
     least = max(ends, default=None)
     return max(least, -(2**53)) if isinstance(least, int) else least

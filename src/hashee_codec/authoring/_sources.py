@@ -65,7 +65,11 @@ def read_row(row: Any, number: int) -> tuple[Iterable[Any] | None, Iterable[Any]
 
 
 def _headed(rows: Iterator[Any]) -> Source:
-    return Source(list(read_row(next(rows, ()), 0)[1]), rows)
+    """Rows whose first holds the names. A blank line of a file is read as [], and is no row."""
+    rows = (row for row in rows if type(row) is not list or row)
+    first = next(rows, ())
+    names, values = read_row(first, 0)
+    return Source(list(values), rows) if names is None else Source(None, chain([first], rows))
 
 
 def _frame(frame: Any, index: bool | None) -> Source:
@@ -106,7 +110,7 @@ def _columns(data: Mapping[Any, Any]) -> Source:
 
 def _csv_rows(reader: Any) -> Iterator[list[str]]:
     first = _without_bom(next(reader, []), reader.dialect)
-    return filter(None, chain([first], reader))  # a blank line is read as [], and is no row
+    return filter(None, chain([first], reader))
 
 
 def _without_bom(cells: list[Any], dialect: Any) -> list[Any]:

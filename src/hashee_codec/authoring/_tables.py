@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from hashee_codec._errors import invalid
+from hashee_codec._errors import ValidationError, invalid
 from hashee_codec.authoring._arguments import count_argument, listed
 from hashee_codec.authoring._cells import Unshowable, as_text, cell, settle
 from hashee_codec.authoring._shorten import MARK_BYTES, shorten
@@ -104,12 +104,12 @@ class _Grid:
         for number, value in self.values.get(column, {}).items():
             try:
                 cells[number] = plain = cell(value)
-            except Unshowable as error:
+                # Before `settle`, so that no number is ever cut.
+                if max_bytes is not None and isinstance(plain, str):
+                    cells[number] = shorten(plain, max_bytes=max_bytes)
+            except (Unshowable, ValidationError) as error:
                 where = f"column {list(self.values).index(column) + 1}"
-                raise invalid("unsupported_type", f"/{number}", f"{where}: {error}") from None
-            # Before `settle`, so that no number is ever cut.
-            if max_bytes is not None and isinstance(plain, str):
-                cells[number] = shorten(plain, max_bytes=max_bytes)
+                raise invalid(error.code, f"/{number}", f"{where}: {error}") from None
         return settle(cells)
 
 
@@ -117,19 +117,22 @@ def _distinct(names: Iterable[Any]) -> list[_Column]:
     seen: Counter[Any] = Counter()
     columns = []
     for name in names:
-        name = name.removeprefix(BOM) if isinstance(name, str) else _name_text(name)
+        name = _name_text(name)
         columns.append((name, seen[name]))
         seen[name] += 1
     return columns
 
 
 def _name_text(name: Any) -> str:
+    if isinstance(name, str) and name.startswith(BOM):
+        # From a CSV reader that has been read already, and took a quote after the mark for text.
+        name = name[2:-1].replace('""', '"') if name[1:2] == name[2:][-1:] == '"' else name[1:]
     if isinstance(name, tuple):  # the levels of a pandas MultiIndex
         return " / ".join(filter(None, map(_name_text, name)))
     try:
         plain = cell(name)
     except Unshowable as error:
-        raise invalid("unsupported_type", "", f"a column's name: {error}") from None
+        raise invalid(error.code, "", f"a column's name: {error}") from None
     return "" if plain is None else as_text(plain)
 
 
