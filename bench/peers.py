@@ -1,4 +1,4 @@
-"""What a user could assemble instead. Each does a send's whole job: check, preview, header, seal, base64, frame.
+"""What a user could assemble. Each does a whole send: check, preview, header, seal, base64, frame.
 
 Their previews strip common Markdown and controls with regular expressions, and cut between code points,
 not graphemes. Only the `rfc8785` peer writes canonical bytes.

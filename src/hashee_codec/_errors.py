@@ -64,6 +64,10 @@ class ValidationError(CodecError):
     def path(self) -> str:
         return self.problems[0].path
 
+    def _move_below(self, path: str) -> None:
+        """For an error in a part of the caller's value, which lies at `path`."""
+        ValidationError.__init__(self, [each._replace(path=path + each.path) for each in self.problems])
+
 
 class LimitError(ValidationError):
     """Something is over `limit`, counted in `unit`. `excess` is None where counting stopped early."""
@@ -121,7 +125,7 @@ class Report:
         self.full = False
         """The search is over: there are 100 problems, or one of size or depth."""
         self._paths: set[str] = set()
-        self._attempts = 0
+        self._effort = 0
         self._limit: LimitError | None = None
 
     def add(self, code: str, path: str, message: str) -> None:
@@ -129,8 +133,8 @@ class Report:
         if not self.full and path not in self._paths:
             self._paths.add(path)
             self.problems.append(Problem(code, path, message))
-        self._attempts += 1
-        self.full |= len(self.problems) >= MAX_PROBLEMS or self._attempts >= 10 * MAX_PROBLEMS
+        self._effort += 1000 + len(path)  # so that neither echoes nor huge keys make the search slow
+        self.full |= len(self.problems) >= MAX_PROBLEMS or self._effort >= 1_000_000
 
     def add_limit(self, error: LimitError) -> None:
         """Records that a limit was passed. The first such problem leads the list."""

@@ -16,8 +16,8 @@ if not cython.compiled:
 
 Clock = Callable[[], float]
 
-# orjson parses no deeper than 1,024, and a frame wraps a few levels around a value.
-_DEEPEST = 1000
+# The json module, which finds the place of a fault in a text, stops at Python's recursion limit.
+_DEEPEST = 800
 # Sizes are multiplied by small factors in C, which must not overflow.
 _LARGEST = 2**40
 # A ULID holds 48 bits of milliseconds.
@@ -52,6 +52,8 @@ class Limits:
         max_depth: int = 64,
         max_json_bytes: int = 64 * 1024 * 1024,
     ) -> None:
+        if self.max_blocks:
+            raise TypeError("Limits are immutable")
         self.max_blocks = _checked("max_blocks", max_blocks, _LARGEST)
         self.max_artifact_bytes = _checked("max_artifact_bytes", max_artifact_bytes, _LARGEST)
         self.max_frame_bytes = _checked("max_frame_bytes", max_frame_bytes, _LARGEST)
@@ -113,6 +115,8 @@ def read_clock(clock: Any) -> cython.double:
     if clock is None:
         return float(system_time())
     now = clock()
-    if not isinstance(now, (int, float)) or not 0 <= now < _LAST_SECOND:
-        raise invalid("invalid_argument", "", "clock must return Unix seconds")
-    return now
+    if isinstance(now, (int, float)):
+        now = float.__float__(now) if isinstance(now, float) else int.__index__(now)  # no subclass's say
+        if 0 <= now < _LAST_SECOND:
+            return float(now)
+    raise invalid("invalid_argument", "", "clock must return Unix seconds")

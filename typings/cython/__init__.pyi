@@ -19,6 +19,10 @@ ulonglong: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int
 p_const_char: TypeAlias = Any
 Py_UCS4: TypeAlias = str
+ushort: TypeAlias = builtins.int
+p_ushort: TypeAlias = Any
+p_uint: TypeAlias = Any
+p_char: TypeAlias = Any
 p_uchar: TypeAlias = Any
 pointer: TypeAlias = list[_T] | Any
 

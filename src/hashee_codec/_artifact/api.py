@@ -88,18 +88,13 @@ def diff(
     With `compact`, it is a JSON Patch wherever that is smaller.
     """
     bounds = limits_of(limits)
-    before, after = _both(old, new, bounds)
-    change = make_change(before, after)
-    return compacted(change, before, after) if flag_argument("compact", compact) else change
-
-
-@cython.cfunc
-def _both(old: Any, new: Any, bounds: Any) -> Any:
+    small = flag_argument("compact", compact)
     before = check_artifact(old, bounds, READING)
     after = check_artifact(new, bounds, READING)
     if after.job is not None:  # the caller's code ran while `new` was converted, and may have edited `old`
         before = check_artifact(before.artifact, bounds, READING)
-    return before.artifact, after.artifact
+    change = make_change(before.artifact, after.artifact)
+    return compacted(change, before.artifact, after.artifact) if small else change
 
 
 def apply(old: Artifact, change: Mapping[str, Any], *, limits: Limits | None = None) -> dict[str, Any]:

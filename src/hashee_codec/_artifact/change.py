@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import cython
+from cython.cimports.hashee_codec._json import capi
 
 from hashee_codec._errors import Report, invalid
 
@@ -19,6 +20,15 @@ _ABSENT = cython.declare(object, object())
 
 def make_change(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """The change between two checked artifacts. It shares no container with either."""
+    collecting: cython.bint = capi.pause_collector()  # a finalizer could edit what has been checked
+    try:
+        return _change(old, new)
+    finally:
+        capi.restore_collector(collecting)
+
+
+@cython.cfunc
+def _change(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     body: str = "blocks" if "blocks" in new else "payload"
     if len(old) == len(new) and body in old and _same_but(old, new, body):
         if body == "payload":
@@ -72,7 +82,11 @@ def compacted(change: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) 
     """A JSON Patch in place of `change`, if that is smaller."""
     if not change:
         return change
-    patch: dict[str, Any] = {"patch": make_patch(old, new)}
+    collecting: cython.bint = capi.pause_collector()
+    try:
+        patch: dict[str, Any] = {"patch": make_patch(old, new)}
+    finally:
+        capi.restore_collector(collecting)
     return patch if len(canonical_own(patch)) < len(canonical_own(change)) else change
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import cython
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Ref
+from cython.cimports.libc.string import memset
 
 from hashee_codec._artifact import rules
 from hashee_codec._artifact.checker import Checker
@@ -14,29 +15,41 @@ from hashee_codec._artifact.shape import Shape, Words
 from hashee_codec._limits import Limits
 
 if not cython.compiled:
-    from hashee_codec._artifact.checker import refuse
+    from hashee_codec._artifact.checker import new_checker, refuse
     from hashee_codec._artifact.fields import check_object
     from hashee_codec._artifact.shape import word_index
     from hashee_codec._json.convert import convert, report_of, start_conversion
-    from hashee_codec._json.scan import most_bytes, scan_value, start_scan
+    from hashee_codec._json.measure import measure
+    from hashee_codec._json.scan import CONVERTED, TO_CHECK, TO_WRITE, most_bytes, scan_value, start_scan
     from hashee_codec._json.write import too_large, write
 
     Mode = int
+    Source = int
 
-_DECIDING = cython.declare(Words, Words(["subtype", "blocks", "payload"]))
+_DECIDING = cython.declare(Words, Words(["subtype", "blocks", "payload", "artifact_id", "title"]))
 _BLOCK_ARTIFACT = cython.declare(Shape, rules.BLOCK_ARTIFACT)
 _PAYLOAD_ARTIFACT = cython.declare(Shape, rules.PAYLOAD_ARTIFACT)
-_BLOCK_SUBTYPES = cython.declare(dict, rules.BLOCK_SUBTYPES)
-_PAYLOADS = cython.declare(dict, rules.PAYLOADS)
+_BLOCK_SUBTYPES = cython.declare(Words, Words(rules.BLOCK_SUBTYPES))
+_BLOCK_SHAPES = cython.declare(tuple, tuple(rules.BLOCK_SUBTYPES.values()))
+_PAYLOAD_SUBTYPES = cython.declare(Words, Words(rules.PAYLOADS))
+_PAYLOAD_SHAPES = cython.declare(tuple, tuple(rules.PAYLOADS.values()))
 _UNKNOWN_SUBTYPE = cython.declare(Shape, rules.UNKNOWN_SUBTYPE)
 
 
 def check_artifact(artifact: Any, limits: Limits, mode: Mode) -> Checker:
     """Checks everything. The artifact is written only if its size cannot be settled without that."""
-    checker: Checker = check_rules(artifact, limits, mode)
-    if most_bytes(checker) > limits.max_artifact_bytes:
-        write_artifact(checker)
+    checker: Checker = check_from(artifact, limits, mode, TO_CHECK)
+    check_size(checker)
     return checker
+
+
+def check_size(checker: Checker) -> cython.Py_ssize_t:
+    """Holds an artifact that has just been checked to the size limit. Returns an upper bound on its size."""
+    limit: cython.Py_ssize_t = checker.limits.max_artifact_bytes
+    most: cython.Py_ssize_t = most_bytes(checker)
+    if most > limit:
+        most = measure(capi.ref(checker.artifact))
+    return most if most <= limit else len(write_artifact(checker))
 
 
 def write_artifact(checker: Checker) -> bytes:
@@ -48,20 +61,21 @@ def write_artifact(checker: Checker) -> bytes:
 
 
 def check_rules(artifact: Any, limits: Limits, mode: Mode) -> Checker:
-    """Checks everything but the exact size."""
-    checker: Checker = Checker.__new__(Checker)
-    checker.limits = limits
-    checker.mode = mode
+    """Checks everything but the exact size, for an artifact that is about to be written."""
+    return check_from(artifact, limits, mode, TO_WRITE)
+
+
+def check_from(artifact: Any, limits: Limits, mode: Mode, source: Source) -> Checker:
+    checker: Checker = new_checker(limits, mode)
     # Some room past the limit, so that a card that is only somewhat too large is told its exact size.
     budget: cython.Py_ssize_t = 4 * limits.max_artifact_bytes
-    start_scan(checker, budget, limits.max_depth, False)
+    start_scan(checker, budget, limits.max_depth, source)
     collecting: cython.bint = capi.pause_collector()  # a finalizer could free what the walk has borrowed
     try:
         if _artifact(checker, artifact, None) and checker.size <= budget:
             return checker
     finally:
-        if collecting:
-            capi.resume_collector()
+        capi.restore_collector(collecting)
     _reporting_pass(checker, artifact, budget)
     return checker
 
@@ -74,13 +88,13 @@ def _reporting_pass(checker: Checker, artifact: Any, budget: cython.Py_ssize_t) 
     copy = convert(checker.job, artifact)
     if checker.job.over:
         raise too_large("the artifact", None, limit)
-    start_scan(checker, 4 * budget, checker.max_depth, True)
+    start_scan(checker, 4 * budget, checker.max_depth, CONVERTED)
     if not checker.job.stopped and _artifact(checker, copy, "") and checker.job.report is None:
         return 0
     report = report_of(checker.job)
     # The size is reported with the other problems, so that one round of repairs is enough.
     if not report.full and scan_value(
-        start_scan(checker, budget, checker.max_depth, True), capi.ref(copy), 0
+        start_scan(checker, budget, checker.max_depth, CONVERTED), capi.ref(copy), 0
     ):
         size: cython.Py_ssize_t = len(write(checker, copy)) if most_bytes(checker) > limit else 0
         if size > limit:
@@ -93,8 +107,8 @@ def _reporting_pass(checker: Checker, artifact: Any, budget: cython.Py_ssize_t) 
 def _artifact(checker: Checker, artifact: Any, path: str | None) -> cython.bint:
     if type(artifact) is not dict:
         return refuse(checker, path, None, "wrong_type", "an object", artifact)
-    found = cython.declare(Ref[3])
-    found[0] = found[1] = found[2] = cython.NULL
+    found = cython.declare(Ref[5])
+    memset(found, 0, cython.sizeof(found))
     position: cython.Py_ssize_t = 0
     key: Ref = cython.NULL
     item: Ref = cython.NULL
@@ -110,10 +124,11 @@ def _artifact(checker: Checker, artifact: Any, path: str | None) -> cython.bint:
         return refuse(checker, path, None, "no_body", None, artifact)
     checker.artifact = artifact
     checker.body = cython.cast(object, found[1] if found[1] else found[2])
-    checker.shape = _UNKNOWN_SUBTYPE
-    if found[0] and capi.is_str(found[0]) and capi.str_length(found[0]) <= checker.budget:
-        checker.subtype = cython.cast(object, found[0])
-        subtypes: dict[str, Shape] = _BLOCK_SUBTYPES if found[1] else _PAYLOADS
-        checker.shape = subtypes.get(checker.subtype, _UNKNOWN_SUBTYPE)
+    checker.subtype = cython.cast(object, found[0]) if found[0] else None
+    checker.inner_id = cython.cast(object, found[3]) if found[2] and found[3] else None
+    checker.inner_title = cython.cast(object, found[4]) if found[2] and found[4] else None
+    index = word_index(_BLOCK_SUBTYPES if found[1] else _PAYLOAD_SUBTYPES, capi.ref(checker.subtype))
+    shapes: tuple[Shape, ...] = _BLOCK_SHAPES if found[1] else _PAYLOAD_SHAPES
+    checker.shape = _UNKNOWN_SUBTYPE if index < 0 else shapes[index]
     shape: Shape = _BLOCK_ARTIFACT if found[1] else _PAYLOAD_ARTIFACT
     return check_object(checker, capi.ref(artifact), shape, True, 1, path)

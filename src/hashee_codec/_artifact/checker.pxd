@@ -18,10 +18,11 @@ cdef class Checker(Scan):
     cdef Mode mode
     cdef Conversion job
     cdef Ref identity
-    cdef object artifact, subtype, body
+    cdef object artifact, subtype, body, inner_id, inner_title
     cdef Shape shape
 
 
+cdef Checker new_checker(Limits limits, Mode mode)
 cdef object own_id(Checker checker)
 cdef str below(str path, object token)
 cdef bint refuse(Checker checker, str path, object token, str wording, object rule, object found) except -1

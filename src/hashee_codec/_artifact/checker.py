@@ -24,6 +24,7 @@ if not cython.compiled:
     # READING keeps unknown tags, subtypes and variants. WRITING refuses them, and slips in field
     # names. STRICT refuses every unknown field as well.
     READING, WRITING, STRICT = range(3)
+    Mode = int
 
 
 class Checker(Scan):
@@ -42,11 +43,19 @@ class Checker(Scan):
     """The subtype's row in the rule table."""
     body: Any
     """The blocks or the payload."""
+    inner_id: Any
+    inner_title: Any
+
+
+def new_checker(limits: Limits, mode: Mode) -> Checker:
+    checker: Checker = Checker.__new__(Checker)
+    checker.limits, checker.mode = limits, mode
+    return checker
 
 
 def own_id(checker: Checker) -> Any:
     """The id that stands inside a checked payload artifact, or None."""
-    return as_text(checker.artifact.get("artifact_id")) if type(checker.body) is dict else None
+    return None if checker.inner_id is None else as_text(checker.inner_id)
 
 
 def below(path: str | None, token: object) -> str | None:

@@ -1,11 +1,11 @@
 cimport cython
 
-from hashee_codec._artifact.check cimport check_rules, write_artifact
+from hashee_codec._artifact.check cimport check_from, check_size
 from hashee_codec._artifact.checker cimport READING, Checker
 from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of
 from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_string
 from hashee_codec._json.read cimport check_exactly, text_size
-from hashee_codec._json.scan cimport most_bytes
+from hashee_codec._json.scan cimport PARSED
 from hashee_codec._json.write cimport too_large
 from hashee_codec._limits cimport Limits
 

@@ -8,18 +8,18 @@ import cython
 from cython.cimports.hashee_codec._json import capi
 
 from hashee_codec._artifact.checker import Checker
-from hashee_codec._errors import invalid
+from hashee_codec._errors import ValidationError, invalid
 from hashee_codec._json.buffer import Buffer
 from hashee_codec._json.convert import LONE_SURROGATE
 from hashee_codec._limits import Limits
 
 if not cython.compiled:
-    from hashee_codec._artifact.check import check_rules, write_artifact
+    from hashee_codec._artifact.check import check_from, check_size
     from hashee_codec._artifact.checker import READING
     from hashee_codec._artifact.preview import PREVIEW_BYTES, harmless_line, preview_of
     from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_string
     from hashee_codec._json.read import check_exactly, text_size
-    from hashee_codec._json.scan import most_bytes
+    from hashee_codec._json.scan import PARSED
     from hashee_codec._json.write import too_large
 
 
@@ -94,23 +94,38 @@ def write_envelope(
 
 def read_envelope(decoded: Decoded, envelope: Any, text: Any, limits: Limits) -> Checker:
     """Checks the `envelope` that was parsed from `text`, and fills in `decoded`."""
-    if type(envelope) is not dict or "artifact" not in envelope:
+    members: dict[str, Any] = envelope if type(envelope) is dict else {}
+    artifact = members.get("artifact")
+    if artifact is None:
         raise invalid("missing_field", "/artifact", 'expected an object that holds "artifact"')
-    members: dict[str, Any] = envelope
-    artifact = members["artifact"]
-    checker: Checker = check_rules(artifact, limits, READING)
+    try:
+        checker: Checker = check_from(artifact, limits, READING, PARSED)
+    except ValidationError as error:
+        error._move_below("/artifact")
+        raise
     # Canonical bytes are longer than the text they came from only where it spelled a float shorter, as
     # 1e20 is by 17 bytes. So text that is short enough settles the size without writing anything.
     most: cython.Py_ssize_t = text_size(text) + 17 * (checker.whole_floats + checker.extreme_floats)
-    if min(most, most_bytes(checker)) > limits.max_artifact_bytes:
-        write_artifact(checker)
+    if most > limits.max_artifact_bytes:
+        check_size(checker)
     if checker.beyond_64_bits:
         check_exactly(text, limits.max_depth + 1)
     decoded.artifact = artifact
-    decoded.title = text_argument("title", members.get("title"), limits)
-    decoded.summary = text_argument("summary", members.get("summary"), limits)
-    decoded.forwardable = flag_argument("forwardable", members.get("forwardable", False))
-    decoded.sent_preview = text_argument("preview", members.get("preview"), limits)
+    decoded.title = _text_member(members, "title")
+    decoded.summary = _text_member(members, "summary")
+    forwardable = members.get("forwardable", False)
+    if type(forwardable) is not bool:
+        raise invalid("wrong_type", "/forwardable", "expected true or false")
+    decoded.forwardable = forwardable
+    decoded.sent_preview = _text_member(members, "preview")
     if decoded.sent_preview is None:
         decoded.sent_preview = preview_of(checker, decoded.title, decoded.summary, PREVIEW_BYTES)
     return checker
+
+
+@cython.cfunc
+def _text_member(members: dict[str, Any], name: str) -> Any:
+    value = members.get(name)
+    if value is not None and type(value) is not str:
+        raise invalid("wrong_type", f"/{name}", "expected a string")
+    return value

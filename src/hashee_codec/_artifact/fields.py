@@ -165,7 +165,9 @@ def _texts(checker: Checker, value: Ref, path: str | None) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(-1)
 def _within_limit(checker: Checker, length: cython.Py_ssize_t, field: Field, path: str | None) -> cython.bint:
-    limit: cython.Py_ssize_t = getattr(checker.limits, cython.cast(str, field.limit))
+    limit: cython.Py_ssize_t = (
+        checker.limits.max_blocks if field.kind == Kind.BLOCKS else checker.limits.max_ui_chars
+    )
     if length <= limit or path is None:
         return length <= limit
     path = below(path, field.name)
@@ -254,7 +256,7 @@ def _items(
             going = refuse(checker, path, index, "wrong_type", expected, cython.cast(object, item))
         if not going or checker.size > checker.budget:
             return False
-        if checker.identity and _is_text(checker.identity):
+        if checker.identity and capi.array_length(value) > 1 and _is_text(checker.identity):
             code: cython.uint = hash(as_text(cython.cast(object, checker.identity))) & 2047
             suspect |= (hashes[code >> 3] >> (code & 7)) & 1
             hashes[code >> 3] |= 1 << (code & 7)

@@ -10,11 +10,13 @@ from cython.cimports.hashee_codec._json import capi
 
 from hashee_codec._artifact import rules
 from hashee_codec._artifact.checker import Checker
+from hashee_codec._artifact.reader import Reader
 from hashee_codec._artifact.shape import Shape
 from hashee_codec._json.buffer import Buffer
 
 if not cython.compiled:
-    from hashee_codec._artifact.markdown import put_plain_text
+    from hashee_codec._artifact.markdown import copy_markdown
+    from hashee_codec._artifact.reader import code_point, copy_text, new_reader
     from hashee_codec._json.buffer import new_buffer, put
     from hashee_codec._json.tree import as_text
 
@@ -25,17 +27,18 @@ _BLOCKS = cython.declare(dict, rules.BLOCKS)
 
 def preview_of(checker: Checker, title: str | None, summary: str | None, max_bytes: cython.Py_ssize_t) -> str:
     """The preview of a checked artifact, with a checked title and summary."""
-    out: Buffer = new_buffer(min(max_bytes, 400) + 16)
-    has_payload: cython.bint = type(checker.body) is dict
-    if not _put_text(out, title, max_bytes) and has_payload:
-        _put_text(out, checker.artifact.get("title"), max_bytes)
+    out: Buffer = new_buffer(0)
+    if not _put_text(out, title, max_bytes):
+        _put_text(out, checker.inner_title, max_bytes)
     titled: cython.Py_ssize_t = out.length
     if titled and summary is not None and titled <= max_bytes:
-        put(out, b": ")
-        if not _put_text(out, summary, max_bytes):
+        if not _ends_sentence(out):
+            put(out, b":")
+        put(out, b" ")
+        if not _put_text(out, summary, max(max_bytes, out.length)):
             out.length = titled
     elif not titled and not _put_text(out, summary, max_bytes):
-        if has_payload:
+        if type(checker.body) is dict:
             _put_heading(out, checker.body, checker.shape, max_bytes)
         else:
             _put_first_block(out, checker.body, max_bytes)
@@ -46,9 +49,18 @@ def preview_of(checker: Checker, title: str | None, summary: str | None, max_byt
 
 def harmless_line(text: str) -> str:
     """A preview that came from another party, held to the same rules for length and control characters."""
-    out: Buffer = new_buffer(PREVIEW_BYTES + 16)
-    put_plain_text(out, text, False, PREVIEW_BYTES)
+    out: Buffer = new_buffer(0)
+    reader: Reader = new_reader(out, text, PREVIEW_BYTES)
+    copy_text(reader, 0, reader.end)
     return _line(out, PREVIEW_BYTES)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _ends_sentence(out: Buffer) -> cython.bint:
+    wide: cython.bint = out.length >= 3 and out.data[out.length - 3] & 0xF0 == 0xE0
+    last: cython.uint = code_point(out.data + out.length - 3) if wide else out.data[out.length - 1]
+    return last in (33, 46, 58, 63, 0x3002, 0xFF01, 0xFF1A, 0xFF1F)  # ! . : ? and their wide forms
 
 
 @cython.cfunc
@@ -58,7 +70,7 @@ def _put_text(out: Buffer, value: Any, max_bytes: cython.Py_ssize_t) -> cython.b
     before: cython.Py_ssize_t = out.length
     text = None if value is None else as_text(value)
     if text is not None:
-        put_plain_text(out, text, True, max_bytes)
+        copy_markdown(new_reader(out, text, max_bytes))
     return out.length > before
 
 
@@ -100,12 +112,32 @@ def _line(out: Buffer, max_bytes: cython.Py_ssize_t) -> str:
     # What fits and one character more, which shows whether the last grapheme goes on.
     text: str = _decode(out, after)
     cut: cython.Py_ssize_t = len(text) - 1
-    start: cython.Py_ssize_t = cut
-    while start and not (_stands_alone(text[start - 1]) and _stands_alone(text[start])):
-        start -= 1
+    start: cython.Py_ssize_t = _certain_break(text, cut)
     if start < cut:
         cut = _graphemes()(text, start).start(1)
     return text[:cut].rstrip(" ") + "…"
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _certain_break(text: str, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """The nearest place at or before `at` that is a break between graphemes whatever surrounds it."""
+    while at and not (_stands_alone(text[at - 1]) and _stands_alone(text[at])):
+        if _is_half_flag(text[at]) and _is_half_flag(text[at - 1]):  # `regex` is quadratic on a run of these
+            first: cython.Py_ssize_t = at - 1
+            while first and _is_half_flag(text[first - 1]):
+                first -= 1
+            if at - first > 1:
+                return at - (at - first) % 2
+        at -= 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_half_flag(char: cython.Py_UCS4) -> cython.bint:
+    return 0x1F1E6 <= ord(char) <= 0x1F1FF
 
 
 @cython.cfunc

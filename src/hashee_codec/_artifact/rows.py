@@ -22,9 +22,10 @@ def check_rows(
     checker: Checker, rows: Ref, columns: Ref, depth: cython.Py_ssize_t, path: str | None
 ) -> cython.bint:
     """Checks the array `rows`, at nesting `depth`, against `columns`. Returns whether to go on."""
-    if not columns or not capi.is_array(columns) or depth >= checker.max_depth:
-        # Nothing to compare with, and the fault is reported where it lies.
-        return scan_value(checker, rows, depth - 1)
+    if not columns or not capi.is_array(columns):
+        return scan_value(checker, rows, depth - 1)  # the fault in "columns" is reported where it lies
+    if path is None and capi.array_length(rows) > (0 if depth >= checker.max_depth else checker.budget):
+        return False
     width: cython.Py_ssize_t = capi.array_length(columns)
     items: cython.pointer[Ref] = capi.array_items(rows)
     names: set[Any] | None = None
@@ -51,8 +52,16 @@ def check_rows(
 
 @cython.cfunc
 def _names(checker: Checker, columns: Ref) -> set[Any]:
-    count: cython.Py_ssize_t = min(capi.array_length(columns), checker.budget)
-    return {as_text(cython.cast(object, capi.array_items(columns)[index])) for index in range(count)}
+    """The columns may not have been scanned yet, so their number and lengths are bounded here."""
+    names: set[Any] = set()
+    size: cython.Py_ssize_t = 0
+    for column in cython.cast(object, columns):
+        name = as_text(column)
+        size += 1 if name is None else len(name) + 1
+        if size > checker.budget:
+            break
+        names.add(name)
+    return names
 
 
 @cython.cfunc

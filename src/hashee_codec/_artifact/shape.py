@@ -9,7 +9,7 @@ from typing import Any
 import cython
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Ref, Text
-from cython.cimports.libc.string import memcmp, memset
+from cython.cimports.libc.string import memset
 
 if not cython.compiled:
     # What a field holds. shape.pxd has the real enum, and says what each member means.
@@ -56,7 +56,8 @@ def word_index(words: Words, text: Ref) -> cython.int:
         index: cython.int = words.table[slot]
         word: Ref = capi.tuple_item(capi.ref(words.words), index)
         if word == text or (
-            capi.str_length(word) == length and memcmp(capi.str_data(word), capi.str_data(text), length) == 0
+            capi.str_length(word) == length
+            and capi.same_bytes(capi.str_data(word), capi.str_data(text), length)
         ):
             return index
         slot = (slot + 1) & 63

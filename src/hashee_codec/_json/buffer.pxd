@@ -11,6 +11,7 @@ cdef class Buffer:
     cdef Ref owner
     cdef unsigned char* data
     cdef Py_ssize_t length, capacity
+    cdef unsigned char[512] small
 
 
 cdef Buffer new_buffer(Py_ssize_t capacity)

@@ -9,7 +9,7 @@ import cython
 import orjson
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Text
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.string import memcpy, memset
 
 if not cython.compiled:
 
@@ -25,6 +25,8 @@ _dumps = cython.declare(object, orjson.dumps)
 
 class Buffer:
     owner: Any
+    """The bytes object that `data` points into, or NULL while `small` is enough."""
+    small: Any
     data: Any
     length: cython.Py_ssize_t
     capacity: cython.Py_ssize_t
@@ -35,17 +37,25 @@ class Buffer:
 
 def new_buffer(capacity: cython.Py_ssize_t) -> Buffer:
     out: Buffer = Buffer.__new__(Buffer)
-    out.capacity = max(capacity, 2)  # shorter bytes objects are shared
-    out.owner = capi.bytes_new(cython.NULL, out.capacity)
-    out.data = capi.bytes_data(out.owner)
+    out.data, out.capacity = out.small, cython.sizeof(out.small)
+    if capacity > out.capacity:
+        _reserve(out, capacity)
     return out
 
 
 def grow(out: Buffer, more: cython.Py_ssize_t) -> cython.int:
-    capacity: cython.Py_ssize_t = out.length + more + out.length // 8 + 256
-    capi.bytes_resize(cython.address(out.owner), capacity)
-    out.capacity = capacity
-    out.data = capi.bytes_data(out.owner)
+    return _reserve(out, out.length + more + out.length // 8 + 256)
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _reserve(out: Buffer, capacity: cython.Py_ssize_t) -> cython.int:
+    if out.owner:
+        capi.bytes_resize(cython.address(out.owner), capacity)
+    else:
+        out.owner = capi.bytes_new(cython.NULL, capacity)
+        memcpy(capi.bytes_data(out.owner), out.small, out.length)
+    out.data, out.capacity = capi.bytes_data(out.owner), capacity
     return 0
 
 
@@ -70,24 +80,22 @@ def put_integer(out: Buffer, number: cython.ulonglong) -> cython.int:
 
 def put_string(out: Buffer, text: str) -> cython.int:
     """Appends a checked string as JSON: between quotes as it is, unless it has something to escape."""
-    size: cython.Py_ssize_t = len(text)
-    data: Text = capi.str_data(capi.ref(text))
-    escapes: cython.uchar = 0
-    index: cython.Py_ssize_t
-    if size <= 256 and capi.str_is_ascii(capi.ref(text)):
-        for index in range(size):  # no branch, so that the compiler can take many bytes at once
-            escapes |= (data[index] < 32) | (data[index] == 34) | (data[index] == 92)
-        if not escapes:
-            put(out, b'"')
-            put_raw(out, data, size)
-            put(out, b'"')
-            return 0
+    size: cython.Py_ssize_t = 0
+    data: Text = capi.str_utf8(capi.ref(text), cython.address(size))
+    if not data:
+        capi.clear_error()
+    elif not capi.needs_escapes(data, size):
+        put(out, b'"')
+        put_raw(out, data, size)
+        put(out, b'"')
+        return 0
     written: bytes = _dumps(text)
     return put_bytes(out, written, 0, len(written))
 
 
 def put_spaces(out: Buffer, count: cython.Py_ssize_t) -> cython.int:
-    grow(out, count)
+    if count > out.capacity - out.length:
+        grow(out, count)
     memset(out.data + out.length, 32, count)
     out.length += count
     return 0
@@ -95,8 +103,8 @@ def put_spaces(out: Buffer, count: cython.Py_ssize_t) -> cython.int:
 
 def finish(out: Buffer) -> bytes:
     """The bytes. Nothing may be appended afterwards."""
-    if out.length != out.capacity:
-        capi.bytes_resize(cython.address(out.owner), out.length)
-        out.capacity = out.length
-    data: bytes = cython.cast(bytes, out.owner)
+    if out.owner and out.length != out.capacity:
+        _reserve(out, out.length)
+    start: cython.p_const_char = cython.cast(cython.p_const_char, out.data)
+    data: bytes = cython.cast(bytes, out.owner) if out.owner else start[: out.length]
     return data

@@ -2,11 +2,31 @@
 # while nothing can change its container: no Python code runs and the garbage collector is off.
 
 from cpython.object cimport PyObject
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp, memcpy
 
 ctypedef PyObject* Ref
 ctypedef const unsigned char* Text
 
+# A step into a container. A walk chains these on the C stack, and makes a path of them only on failure.
+cdef struct Place:
+    Place* outer
+    Ref container, key
+    Py_ssize_t index, depth
+
+ctypedef Place* At
+
 cdef extern from "Python.h":
+    """
+    #if PY_VERSION_HEX < 0x030C0000
+    #define PyUnstable_Long_IsCompact(n) (Py_SIZE(n) >= -1 && Py_SIZE(n) <= 1)
+    #define PyUnstable_Long_CompactValue(n) (Py_SIZE(n) ? Py_SIZE(n) * (Py_ssize_t)(n)->ob_digit[0] : 0)
+    #endif
+    """
+    ctypedef struct PyLongObject
+    bint long_is_compact "PyUnstable_Long_IsCompact"(PyLongObject*)
+    Py_ssize_t long_compact_value "PyUnstable_Long_CompactValue"(PyLongObject*)
+
     bint is_str "PyUnicode_CheckExact"(Ref)
     bint is_int "PyLong_CheckExact"(Ref)
     bint is_float "PyFloat_CheckExact"(Ref)
@@ -18,6 +38,7 @@ cdef extern from "Python.h":
     Py_ssize_t references "Py_REFCNT"(Ref)
 
     long long int_value "PyLong_AsLongLongAndOverflow"(Ref, int*)
+    double parse_float "PyOS_string_to_double"(const char*, char**, Ref) except? -1
     double float_value "PyFloat_AS_DOUBLE"(Ref)
 
     bint str_is_ascii "PyUnicode_IS_COMPACT_ASCII"(Ref)
@@ -40,6 +61,8 @@ cdef extern from "Python.h":
     Ref bytes_new "PyBytes_FromStringAndSize"(const char*, Py_ssize_t) except NULL
     int bytes_resize "_PyBytes_Resize"(Ref*, Py_ssize_t) except -1
     char* bytes_storage "PyBytes_AS_STRING"(Ref)
+    object view_of "PyMemoryView_FromMemory"(char*, Py_ssize_t, int)
+    int READ_ONLY "PyBUF_READ"
     void release "Py_XDECREF"(Ref)
 
     void clear_error "PyErr_Clear"()
@@ -49,6 +72,11 @@ cdef extern from "Python.h":
 
 cdef inline Ref ref(object value) noexcept:
     return <Ref>value
+
+
+cdef inline void restore_collector(bint was_collecting) noexcept:
+    if was_collecting:
+        resume_collector()
 
 
 cdef inline bint is_array(Ref value) noexcept:
@@ -61,8 +89,57 @@ cdef inline Text str_data(Ref text) noexcept:
 
 cdef inline Text str_utf8(Ref text, Py_ssize_t* size) noexcept:
     """NULL, with an error set, for a lone surrogate."""
+    if str_is_ascii(text):
+        size[0] = str_length(text)
+        return str_data(text)
     return <Text>str_as_utf8(text, size)
 
 
 cdef inline unsigned char* bytes_data(Ref data) noexcept:
     return <unsigned char*>bytes_storage(data)
+
+
+cdef inline bint is_small_int(Ref number) noexcept:
+    """Whether an int is below 2**30 in size, which costs no call to find out."""
+    return long_is_compact(<PyLongObject*>number)
+
+
+cdef inline Py_ssize_t small_int_value(Ref number) noexcept:
+    return long_compact_value(<PyLongObject*>number)
+
+
+cdef inline bint is_safe_int(Ref number) noexcept:
+    """Whether an int is at most 2**53 in size, so that a double holds it."""
+    cdef int overflow = 0
+    cdef long long value = int_value(number, &overflow)
+    return not overflow and -9007199254740992LL <= value <= 9007199254740992LL
+
+
+cdef inline bint needs_escapes(Text data, Py_ssize_t size) noexcept:
+    """Whether UTF-8 has a control character, a quote or a backslash. It looks at eight bytes at a time."""
+    cdef uint64_t word, found = 0, ones = 0x0101010101010101ULL
+    cdef Py_ssize_t index = 0
+    if size < 8:
+        for index in range(size):
+            found |= (data[index] < 32) | (data[index] == 34) | (data[index] == 92)
+        return found != 0
+    while index < size and not found:
+        memcpy(&word, data + min(index, size - 8), 8)
+        # Taking n from an ASCII byte sets its top bit only if it was below n.
+        found = ((word - ones * 32) | ((word ^ ones * 34) - ones) | ((word ^ ones * 92) - ones)) & ~word
+        found &= ones * 128
+        index += 8
+    return found != 0
+
+
+cdef inline bint same_bytes(Text left, Text right, Py_ssize_t size) noexcept:
+    """As memcmp, without a call for short text: two loads from each side overlap to cover it."""
+    if size > 16:
+        return memcmp(left, right, size) == 0
+    if size >= 8:
+        return (memcmp(left, right, 8) == 0) & (memcmp(left + size - 8, right + size - 8, 8) == 0)
+    if size >= 4:
+        return (memcmp(left, right, 4) == 0) & (memcmp(left + size - 4, right + size - 4, 4) == 0)
+    return not size or (
+        (left[0] == right[0]) & (left[size >> 1] == right[size >> 1]) & (left[size - 1] == right[size - 1])
+    )

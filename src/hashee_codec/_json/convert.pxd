@@ -1,17 +1,16 @@
 cimport cython
 
+from hashee_codec._json.measure cimport measure
 from hashee_codec._json.scalars cimport key_text, plain_decimal, plain_integer, simplified, type_name
-from hashee_codec._json.scan cimport is_moment
+from hashee_codec._json.scan cimport LONG_TEXT, is_moment
 from hashee_codec._json.tree cimport pointer
 
 
 @cython.final
 cdef class Conversion:
-    cdef object report, default
+    cdef object report, default, decimal
     cdef Py_ssize_t size, budget, max_depth
     cdef bint over, stopped
-    cdef list containers, tokens
-    cdef Py_ssize_t[1024] indexes
     cdef dict copies
 
 

@@ -8,21 +8,25 @@ the value or call the codec again; the copy is out of its reach, and only the co
 from __future__ import annotations
 
 import sys
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any
 
 import cython
 from cython.cimports.hashee_codec._json import capi
+from cython.cimports.hashee_codec._json.capi import At, Place
 from cython.cimports.libc.math import isfinite
 
 from hashee_codec._errors import Report, too_deep
 
 if not cython.compiled:
+    from hashee_codec._json.measure import measure
     from hashee_codec._json.scalars import key_text, plain_decimal, plain_integer, simplified, type_name
-    from hashee_codec._json.scan import is_moment
+    from hashee_codec._json.scan import LONG_TEXT, is_moment
     from hashee_codec._json.tree import pointer
 
 _MODULES = cython.declare(dict, sys.modules)
+_LEVELS = cython.declare(object, ContextVar("hashee_codec_levels", default=0))
 _FAILED = cython.declare(object, object())
 _MAX_STEPS = cython.declare(cython.int, 32)
 _WORTH_REMEMBERING = cython.declare(cython.Py_ssize_t, 1024)
@@ -36,17 +40,15 @@ class Conversion:
 
     report: Any
     default: Any
+    decimal: Any
     size: cython.Py_ssize_t
     budget: cython.Py_ssize_t
     max_depth: cython.Py_ssize_t
     over: cython.bint
     """The value is larger than the budget. The caller reports that, since it knows the limit's name."""
     stopped: cython.bint
-    containers: list[Any]
-    """The containers around the current value, outermost first; `tokens` or `indexes` say where in each."""
-    tokens: list[Any]
-    indexes: Any
-    copies: dict[Any, Any]
+    copies: dict[Any, Any] | None
+    """The large containers so far, by id and depth: each one's copy, its size, and itself."""
 
 
 def start_conversion(default: Any, budget: cython.Py_ssize_t, max_depth: cython.Py_ssize_t) -> Conversion:
@@ -54,9 +56,7 @@ def start_conversion(default: Any, budget: cython.Py_ssize_t, max_depth: cython.
     job.default = default
     job.budget = budget
     job.max_depth = max_depth
-    job.containers = []
-    job.tokens = []
-    job.copies = {}
+    job.decimal = getattr(_MODULES.get("decimal"), "Decimal", None)
     return job
 
 
@@ -67,32 +67,43 @@ def report_of(job: Conversion) -> Any:
 
 
 def convert(job: Conversion, value: Any) -> Any:
-    step: cython.int
-    for step in range(_MAX_STEPS):  # noqa: B007
+    # A callback may call the codec again, and Python's recursion limit does not count our C frames.
+    levels: cython.Py_ssize_t = _LEVELS.get() + job.max_depth + 8
+    if levels > 2500:
+        return _refuse(
+            job, "too_deep", "callbacks that call the codec again are nested too deeply", cython.NULL
+        )
+    token = _LEVELS.set(levels)
+    try:
+        return _convert(job, value, cython.NULL)
+    finally:
+        _LEVELS.reset(token)
+
+
+@cython.cfunc
+def _convert(job: Conversion, value: Any, at: At) -> Any:
+    _: cython.int
+    for _ in range(_MAX_STEPS):
         if type(value) is str:
-            return _text(job, value)
+            return _text(job, value, at)
         if value is None or value is True or value is False:
             _charge(job, 4)
             return value
         if type(value) is int:
-            overflow: cython.int = 0
-            whole: cython.longlong = capi.int_value(capi.ref(value), cython.address(overflow))
-            if overflow or whole > 9007199254740992 or whole < -9007199254740992:
-                value = plain_integer(value)
-            return _number(job, value)
+            return _number(job, value if capi.is_safe_int(capi.ref(value)) else plain_integer(value), at)
         if type(value) is float:
-            return _number(job, value)
+            return _number(job, value, at)
         if _is_container(value):
-            return _container(job, value)
+            return _container(job, value, at)
+        if type(value) is job.decimal:
+            return _number(job, plain_decimal(value), at)
         if is_moment(capi.ref(value)):
             _charge(job, 12)
             return value
-        if type(value) is getattr(_MODULES.get("decimal"), "Decimal", None):
-            return _number(job, plain_decimal(value))
-        value = _step(job, value, job.default)
+        value = _step(job, value, job.default, at)
         if value is _FAILED:
             return None
-    return _refuse(job, "unsupported_type", "converting this value never gives a JSON type")
+    return _refuse(job, "unsupported_type", "converting this value never gives a JSON type", at)
 
 
 @cython.cfunc
@@ -103,7 +114,7 @@ def _is_container(value: object) -> cython.bint:
 
 
 @cython.cfunc
-def _step(job: Conversion, value: Any, default: Any) -> Any:
+def _step(job: Conversion, value: Any, default: Any, at: At) -> Any:
     """`value` one step nearer to plain, or _FAILED."""
     if isinstance(value, str) and capi.str_length(capi.ref(value)) > job.budget:
         _charge(job, job.budget + 1)
@@ -115,60 +126,68 @@ def _step(job: Conversion, value: Any, default: Any) -> Any:
     except Exception as error:  # its text may quote the value, so only its class is passed on
         advice = f"converting it raised {type_name(error)}"
     else:
+        job.decimal = getattr(_MODULES.get("decimal"), "Decimal", None)  # it may have been imported just now
         if result is not NotImplemented:
             return result
         advice = "use a string, number, boolean, null, array or object"
-    _refuse(job, "unsupported_type", f"a value of type {type_name(value)} has no JSON form; {advice}")
+    _refuse(job, "unsupported_type", f"a value of type {type_name(value)} has no JSON form; {advice}", at)
     return _FAILED
 
 
 @cython.cfunc
-def _number(job: Conversion, number: Any) -> Any:
+def _number(job: Conversion, number: Any, at: At) -> Any:
     _charge(job, 1)
     if number is None:
-        return _refuse(job, "inexact_number", LOSES_DIGITS)
+        return _refuse(job, "inexact_number", LOSES_DIGITS, at)
     if type(number) is float and not isfinite(capi.float_value(capi.ref(number))):
-        return _refuse(job, "not_finite", "JSON has no NaN or infinity; send null or a string")
+        return _refuse(job, "not_finite", "JSON has no NaN or infinity; send null or a string", at)
     return number
 
 
 @cython.cfunc
-def _text(job: Conversion, text: Any) -> Any:
+def _text(job: Conversion, text: Any, at: At) -> Any:
     size: cython.Py_ssize_t = capi.str_length(capi.ref(text))
-    if not _charge(job, size + 2):
+    if not _charge(job, size + 2) or (
+        size >= LONG_TEXT and not _fits(job, measure(capi.ref(text)) - size - 2)
+    ):
         return None
     if not capi.str_is_ascii(capi.ref(text)):
         if not capi.str_utf8(capi.ref(text), cython.address(size)):
             capi.clear_error()
-            return _refuse(job, "lone_surrogate", LONE_SURROGATE)
+            return _refuse(job, "lone_surrogate", LONE_SURROGATE, at)
         _charge(job, size - capi.str_length(capi.ref(text)))
     return text
 
 
 @cython.cfunc
-def _container(job: Conversion, value: Any) -> Any:
-    depth: cython.Py_ssize_t = len(job.containers)
+def _container(job: Conversion, value: Any, at: At) -> Any:
+    inside = cython.declare(Place)
+    inside.outer, inside.container, inside.key, inside.index = at, capi.ref(value), cython.NULL, 0
+    inside.depth = at.depth + 1 if at else 1
     before: cython.Py_ssize_t = job.size
-    if depth == job.max_depth:
-        return _too_deep(job, value)
+    outer: At = at
+    while outer and outer.container != inside.container:
+        outer = outer.outer
+    if outer or inside.depth > job.max_depth:
+        return _stop(job, at, outer != cython.NULL)
     # A large container that is met again is charged again, but copied only once.
-    if job.copies:
-        known = job.copies.get((id(value), depth))
+    if job.copies is not None:
+        known = job.copies.get((id(value), inside.depth))
         if known is not None:
             _charge(job, known[1])
             return known[0]
-    job.containers.append(value)
-    job.tokens.append(None)
-    copy = _object(job, value, depth) if isinstance(value, dict) else _array(job, value, depth)
-    job.containers.pop()
-    job.tokens.pop()
+    if isinstance(value, dict):
+        copy = _object(job, value, cython.address(inside))
+    else:
+        copy = _array(job, value, cython.address(inside))
     if job.size - before >= _WORTH_REMEMBERING:
-        job.copies[id(value), depth] = (copy, job.size - before, value)
+        job.copies = job.copies or {}
+        job.copies[id(value), inside.depth] = (copy, job.size - before, value)
     return copy
 
 
 @cython.cfunc
-def _members(job: Conversion, value: Any) -> Any:
+def _members(job: Conversion, value: Any, at: At) -> Any:
     """A snapshot of a container subclass, through its own methods as `json.dumps` reads it."""
     try:
         if isinstance(value, dict):
@@ -177,78 +196,73 @@ def _members(job: Conversion, value: Any) -> Any:
         return list(islice(value, job.budget // 2 + 1))
     except Exception as error:
         advice = f"reading this {type_name(value)} raised {type_name(error)}"
-    job.containers.pop()
-    _refuse(job, "unsupported_type", advice)
-    job.containers.append(value)
-    return None
+    return _refuse(job, "unsupported_type", advice, at)
 
 
 @cython.cfunc
-@cython.exceptval(-1)
-def _fits(job: Conversion, value: Any, each: cython.Py_ssize_t) -> cython.int:
+@cython.inline
+@cython.exceptval(check=False)
+def _fits(job: Conversion, least: cython.Py_ssize_t) -> cython.bint:
     """Whether a container's stored length leaves it a chance, checked before anything is copied."""
-    count: cython.Py_ssize_t = (
-        capi.dict_length(capi.ref(value)) if isinstance(value, dict) else capi.array_length(capi.ref(value))
-    )
-    return job.size + count * each <= job.budget or _charge(job, count * each)
+    return job.size + least <= job.budget or _charge(job, least)
 
 
 @cython.cfunc
-def _array(job: Conversion, value: Any, depth: cython.Py_ssize_t) -> Any:
-    if not _fits(job, value, 2):
+def _array(job: Conversion, value: Any, inside: At) -> Any:
+    if not _fits(job, 2 * capi.array_length(capi.ref(value))):
         return None
-    copy: list[Any] = list(value) if capi.is_array(capi.ref(value)) else _members(job, value)
+    copy: list[Any] = list(value) if capi.is_array(capi.ref(value)) else _members(job, value, inside.outer)
     index: cython.Py_ssize_t
     if copy is None or not _charge(job, len(copy) + 1):
         return None
     for index in range(len(copy)):
-        job.indexes[depth] = index
-        copy[index] = convert(job, copy[index])
+        inside.index = index
+        copy[index] = _convert(job, copy[index], inside)
         if job.stopped:
             return None
     return copy
 
 
 @cython.cfunc
-def _object(job: Conversion, value: Any, depth: cython.Py_ssize_t) -> Any:
-    if not _fits(job, value, 5):
+def _object(job: Conversion, value: Any, inside: At) -> Any:
+    if not _fits(job, 5 * capi.dict_length(capi.ref(value))):
         return None
-    members: list[Any] = list(value.items()) if type(value) is dict else _members(job, value)
+    members: list[Any] = list(value.items()) if type(value) is dict else _members(job, value, inside.outer)
     if members is None:
         return None
     copy: dict[Any, Any] = {}
     _charge(job, 2 * len(members) + 1)
     for key, item in members:
-        job.containers.pop()  # a key that fails is reported at its object
-        key = _key(job, key)
-        job.containers.append(value)
+        key = _key(job, key, inside.outer)  # a key that fails is reported at its object
         if key is not None:
-            job.tokens[depth] = key
+            inside.key = capi.ref(key)
             if key in copy:
-                _refuse(job, "duplicate_key", "two keys of this object are the same once written as text")
-            copy[key] = convert(job, item)
+                _refuse(
+                    job, "duplicate_key", "two keys of this object are the same once written as text", inside
+                )
+            copy[key] = _convert(job, item, inside)
         if job.stopped:
             return None
     return copy
 
 
 @cython.cfunc
-def _key(job: Conversion, key: Any) -> Any:
-    step: cython.int
-    for step in range(_MAX_STEPS):  # noqa: B007
+def _key(job: Conversion, key: Any, at: At) -> Any:
+    _: cython.int
+    for _ in range(_MAX_STEPS):
         if type(key) is str:
-            return _text(job, key)
+            return _text(job, key, at)
         if key is None or type(key) is bool or type(key) is int or type(key) is float:
             key = key_text(key)
             if key is None:
                 break
-        elif _is_container(key):
+        elif _is_container(key) or type(key) is job.decimal:
             break
         else:
-            key = _step(job, key, None)
+            key = _step(job, key, None, at)
             if key is _FAILED:
                 return None
-    return _refuse(job, "unsupported_type", "a key of this object has no JSON form; use a string")
+    return _refuse(job, "unsupported_type", "a key of this object has no JSON form; use a string", at)
 
 
 @cython.cfunc
@@ -262,33 +276,28 @@ def _charge(job: Conversion, size: cython.Py_ssize_t) -> cython.bint:
 
 
 @cython.cfunc
-def _path(job: Conversion, depth: cython.Py_ssize_t) -> str:
-    path: str = ""
-    level: cython.Py_ssize_t
-    for level in range(depth):
-        token = job.tokens[level]
-        path = pointer(path, job.indexes[level] if token is None else token)
-    return path
+def _path(at: At) -> str:
+    steps: list[str] = []
+    while at:
+        steps.append(pointer("", cython.cast(object, at.key) if at.key else at.index))
+        at = at.outer
+    return "".join(steps[::-1])
 
 
 @cython.cfunc
-def _refuse(job: Conversion, code: str, message: str) -> Any:
+def _refuse(job: Conversion, code: str, message: str, at: At) -> Any:
     report = report_of(job)
-    report.add(code, _path(job, len(job.containers)), message)
+    report.add(code, _path(at), message)
     job.stopped |= report.full
     return None
 
 
 @cython.cfunc
-def _too_deep(job: Conversion, value: Any) -> Any:
+def _stop(job: Conversion, at: At, cycle: cython.bint) -> Any:
     report = report_of(job)
-    seen = set()
-    for depth, container in enumerate([*job.containers, value]):
-        if id(container) in seen:
-            report.add("cycle", _path(job, depth), "this value contains itself; JSON cannot hold a cycle")
-            break
-        seen.add(id(container))
+    if cycle:
+        report.add("cycle", _path(at), "this value contains itself; JSON cannot hold a cycle")
     else:
-        report.add_limit(too_deep(_path(job, job.max_depth), job.max_depth))
+        report.add_limit(too_deep(_path(at), job.max_depth))
     job.stopped = report.full = True
     return None

@@ -14,7 +14,7 @@ from hashee_codec._errors import JSONSyntaxError, Problem, UnsupportedTypeError,
 from hashee_codec._json.scan import Scan
 
 if not cython.compiled:
-    from hashee_codec._json.scan import scan_value, start_scan
+    from hashee_codec._json.scan import PARSED, scan_value, start_scan
     from hashee_codec._json.write import make_plain, too_large
 
 _loads = cython.declare(object, orjson.loads)
@@ -24,7 +24,7 @@ def read(data: Any, what: str, limit: cython.Py_ssize_t, max_depth: cython.Py_ss
     text = json_text(data, what, limit)
     members: cython.Py_ssize_t = _count_members(text, max_depth)
     value = parse(text)
-    scan: Scan = start_scan(Scan.__new__(Scan), 4 * limit, max_depth, False)
+    scan: Scan = start_scan(Scan.__new__(Scan), 4 * limit, max_depth, PARSED)
     if not scan_value(scan, capi.ref(value), 0) or scan.keys != members or scan.beyond_64_bits:
         check_exactly(text, max_depth)
     return value
@@ -57,12 +57,19 @@ def _view(data: Any, what: str) -> Any:
     raise UnsupportedTypeError([problem])
 
 
-def text_size(text: Any) -> cython.Py_ssize_t:
-    """The bytes in exact bytes or an exact str."""
-    size: cython.Py_ssize_t = len(text)
-    if type(text) is str and not capi.str_utf8(capi.ref(text), cython.address(size)):
+def utf8_of(text: Any, size: cython.pointer[cython.Py_ssize_t]) -> Text:
+    """The bytes of exact bytes or an exact str, with a NUL after them. Sets their `size`."""
+    size[0] = len(text)
+    data: Text = capi.str_utf8(capi.ref(text), size) if type(text) is str else capi.bytes_data(capi.ref(text))
+    if not data:
         capi.clear_error()
         raise JSONSyntaxError("the text holds a lone surrogate", 0, 1, 1)
+    return data
+
+
+def text_size(text: Any) -> cython.Py_ssize_t:
+    size: cython.Py_ssize_t = 0
+    utf8_of(text, cython.address(size))
     return size
 
 
@@ -95,12 +102,8 @@ def _encoding_error(text: Any) -> Any:
 @cython.exceptval(-1)
 def _count_members(text: Any, max_depth: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Counts the colons outside strings, and refuses deep nesting before anything is built."""
-    size: cython.Py_ssize_t = len(text)
-    data: Text = (
-        capi.str_utf8(capi.ref(text), cython.address(size))
-        if type(text) is str
-        else capi.bytes_data(capi.ref(text))
-    )
+    size: cython.Py_ssize_t = 0
+    data: Text = utf8_of(text, cython.address(size))
     members: cython.Py_ssize_t = 0
     depth: cython.Py_ssize_t = 0
     index: cython.Py_ssize_t = 0

@@ -10,6 +10,7 @@ from uuid import UUID
 
 import cython
 from cython.cimports.hashee_codec._json import capi
+from cython.cimports.hashee_codec._json.capi import Text
 from cython.cimports.libc.math import fabs, isfinite
 
 # Neither decimal nor NumPy is imported here: whoever holds one of their values has done that.
@@ -33,9 +34,12 @@ def plain_decimal(value: Any) -> Any:
     if value.__sizeof__() > 4096:  # thousands of digits: not worth spelling out to find that they are lost
         return None
     text: str = str(value)
-    if len(text) > 2 and "N" in text:
+    letters: Text = capi.str_data(capi.ref(text))
+    if letters[letters[0] == 45] in b"Ns":  # NaN or sNaN, after any sign
         return float("nan")
-    number: cython.double = float(text)
+    number: cython.double = capi.parse_float(
+        cython.cast(cython.p_const_char, letters), cython.NULL, cython.NULL
+    )
     # Every decimal of up to 15 digits comes back from a double of normal size.
     if len(text) <= 15 and 1e-300 < fabs(number) < 1e300:
         return number

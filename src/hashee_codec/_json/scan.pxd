@@ -1,16 +1,25 @@
 cimport cython
 
 from hashee_codec._json.capi cimport Ref
+from hashee_codec._json.measure cimport measure
+
+# Where the value under a scan comes from, which decides how much is left to check.
+cdef enum Source:
+    TO_WRITE  # the caller's, about to go to orjson
+    TO_CHECK  # the caller's, and likely never to be written, so its text is not made into UTF-8
+    PARSED  # from the parser, so its text is well-formed
+    CONVERTED  # from `convert`, which has also checked its size and its large integers
 
 
 @cython.no_gc
 @cython.freelist(4)
 cdef class Scan:
     cdef Py_ssize_t size, budget, max_depth, numbers, keys, whole_floats, extreme_floats, shared_visits
-    cdef bint converted, irregular, beyond_64_bits
+    cdef Source source
+    cdef bint irregular, beyond_64_bits
 
 
-cdef Scan start_scan(Scan scan, Py_ssize_t budget, Py_ssize_t max_depth, bint converted)
+cdef Scan start_scan(Scan scan, Py_ssize_t budget, Py_ssize_t max_depth, Source source)
 cdef Py_ssize_t most_bytes(Scan scan) noexcept
 cdef int float_spelling(double number) noexcept
 cdef bint is_moment(Ref value) noexcept
@@ -22,3 +31,5 @@ cdef enum:
     SAME, WHOLE, ODD, NOT_FINITE
     # orjson refuses to write at a nesting of 255.
     ORJSON_DEPTH = 200
+    # From this length a string is measured, before its UTF-8 and escapes can take six times the memory.
+    LONG_TEXT = 1048576

@@ -18,8 +18,13 @@ from cython.cimports.hashee_codec._json.capi import Ref
 from cython.cimports.libc.math import fabs, signbit
 
 if not cython.compiled:
+    from hashee_codec._json.measure import measure
+
+    LONG_TEXT = 1 << 20
     SAME, WHOLE, ODD, NOT_FINITE = range(4)
     ORJSON_DEPTH = 200
+    TO_WRITE, TO_CHECK, PARSED, CONVERTED = range(4)
+    Source = int
 
 dt.import_datetime()
 _UTC = cython.declare(object, UTC)
@@ -33,43 +38,50 @@ class Scan:
     budget: cython.Py_ssize_t
     max_depth: cython.Py_ssize_t
     numbers: cython.Py_ssize_t
+    """Floats and large integers."""
     keys: cython.Py_ssize_t
     whole_floats: cython.Py_ssize_t
     extreme_floats: cython.Py_ssize_t
     """Floats so small or large that JSON text may spell them shorter than RFC 8785 does."""
     shared_visits: cython.Py_ssize_t
-    converted: cython.bint
+    source: Source
     irregular: cython.bint
     """orjson alone would not write this value canonically; see `write`."""
     beyond_64_bits: cython.bint
     """Holds a float so large that orjson may have rounded it from an integer while parsing."""
 
 
-def start_scan(
-    scan: Scan, budget: cython.Py_ssize_t, max_depth: cython.Py_ssize_t, converted: cython.bint
-) -> Scan:
-    """Readies `scan`. In a `converted` value, the size and the large integers have been checked already."""
-    scan.budget = 2 * budget if converted else budget
-    scan.converted = converted
+def start_scan(scan: Scan, budget: cython.Py_ssize_t, max_depth: cython.Py_ssize_t, source: Source) -> Scan:
+    """Readies `scan`."""
+    scan.budget = 2 * budget if source == CONVERTED else budget
+    scan.source = source
     scan.max_depth = max_depth
     scan.size = scan.numbers = scan.keys = scan.whole_floats = scan.extreme_floats = 0
     scan.irregular = scan.beyond_64_bits = False
     # A few lists that share each other can stand for gigabytes. `convert` weighs those without
     # unfolding them, so it gets any value that takes this many visits to shared containers.
-    scan.shared_visits = scan.budget if converted else 1 << 18
+    scan.shared_visits = scan.budget if source == CONVERTED else 1 << 18
     return scan
 
 
 def most_bytes(scan: Scan) -> cython.Py_ssize_t:
-    """An upper bound on the canonical bytes: an escape takes 6 for 1, and a number at most 25."""
+    """An upper bound on the canonical bytes: an escape takes 6 for 1, a small integer and its comma
+    12 for 2, and any other number at most 25."""
     return 6 * scan.size + 25 * scan.numbers
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_whole(size: cython.double) -> cython.bint:
+    return bool(size == cython.cast(cython.double, cython.cast(cython.longlong, size)))
 
 
 def float_spelling(number: cython.double) -> cython.int:
     """How orjson's spelling differs from RFC 8785: not at all, by a final ".0", or otherwise."""
     size: cython.double = fabs(number)
     if size < 1e16:
-        if size == cython.cast(cython.double, cython.cast(cython.longlong, size)):
+        if _is_whole(size):
             return ODD if size == 0 and signbit(number) else WHOLE
         return ODD if 1e-6 <= size < 1e-5 else SAME
     if size < 1e21:
@@ -92,57 +104,98 @@ def is_moment(value: Ref) -> cython.bint:
 @cython.inline
 @cython.exceptval(check=False)
 def _text_size(scan: Scan, text: Ref) -> cython.Py_ssize_t:
+    size: cython.Py_ssize_t = capi.str_length(text) + 2
+    return size if capi.str_is_ascii(text) and size < LONG_TEXT else _rare_text_size(scan, text)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _rare_text_size(scan: Scan, text: Ref) -> cython.Py_ssize_t:
+    """The least bytes of a long or non-ASCII string, or -1 if it is too large or has a lone surrogate."""
     size: cython.Py_ssize_t = capi.str_length(text)
-    # CPython keeps the UTF-8 that it makes here, and orjson asks for the same.
-    if not capi.str_is_ascii(text) and size <= scan.budget:
-        if not capi.str_utf8(text, cython.address(size)):  # a lone surrogate
-            capi.clear_error()
-            return -1
+    if size > scan.budget or scan.source >= PARSED:
+        return size + 2
+    if size >= LONG_TEXT and measure(text) > scan.budget:
+        return -1
+    if scan.source == TO_CHECK:
+        return -1 if _has_surrogate(text) else size + 2
+    if not capi.str_utf8(text, cython.address(size)):  # CPython keeps this UTF-8, and orjson asks for it next
+        capi.clear_error()
+        return -1
     return size + 2
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
+def _has_surrogate(text: Ref) -> cython.bint:
+    found: cython.ushort = 0
+    index: cython.Py_ssize_t
+    if capi.str_kind(text) == 2:
+        narrow: cython.p_ushort = cython.cast(cython.p_ushort, capi.str_data(text))
+        for index in range(capi.str_length(text)):
+            found |= (narrow[index] & 0xF800) == 0xD800
+    elif capi.str_kind(text) == 4:
+        wide: cython.p_uint = cython.cast(cython.p_uint, capi.str_data(text))
+        for index in range(capi.str_length(text)):
+            found |= (wide[index] >> 11) == 0x1B
+    return found != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def _scalar_size(scan: Scan, value: Ref) -> cython.Py_ssize_t:
-    """The least bytes that a plain scalar takes, or -1 for anything else."""
+    """The least bytes that a plain scalar takes, or -1 for anything else. The common cases are inline."""
     if capi.is_str(value):
         return _text_size(scan, value)
     if capi.is_int(value):
-        overflow: cython.int = 0
-        whole: cython.longlong = capi.int_value(value, cython.address(overflow))
-        scan.numbers += 1
-        if overflow or whole > 9007199254740992 or whole < -9007199254740992:
-            return 1 if scan.converted else -1
-        return 1
+        return 1 if capi.is_small_int(value) else _rare_scalar_size(scan, value)
     if capi.is_float(value):
-        number: cython.double = capi.float_value(value)
-        spelling: cython.int = float_spelling(number)
+        size: cython.double = fabs(capi.float_value(value))
+        if not 0.01 <= size < 1e16:
+            return _rare_scalar_size(scan, value)
         scan.numbers += 1
-        scan.whole_floats += spelling == WHOLE
-        if 0.01 <= fabs(number) < 1e16:
-            return 1
-        scan.extreme_floats += 1
-        scan.irregular |= spelling == ODD
-        scan.beyond_64_bits |= fabs(number) >= 9.2e18
-        return -1 if spelling == NOT_FINITE else 1
-    if capi.is_none(value) or capi.is_bool(value):
+        scan.whole_floats += _is_whole(size)
+        return 1
+    if capi.is_bool(value) or capi.is_none(value):
         return 4
-    if capi.is_dict(value) or capi.is_array(value):
-        return -1
+    return -1 if capi.is_dict(value) or capi.is_array(value) else _rare_scalar_size(scan, value)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _rare_scalar_size(scan: Scan, value: Ref) -> cython.Py_ssize_t:
+    if capi.is_int(value):
+        scan.numbers += 1
+        return 1 if scan.source == CONVERTED or capi.is_safe_int(value) else -1
+    if capi.is_float(value):
+        spelling: cython.int = float_spelling(capi.float_value(value))
+        scan.numbers += 1
+        scan.extreme_floats += 1
+        scan.whole_floats += spelling == WHOLE
+        scan.irregular |= spelling == ODD
+        scan.beyond_64_bits |= fabs(capi.float_value(value)) >= 9.2e18
+        return -1 if spelling == NOT_FINITE else 1
     return 12 if is_moment(value) else -1
 
 
 def scan_key(scan: Scan, key: Ref) -> cython.bint:
     """Counts a key, its colon, and the comma or brace that follows its value."""
+    return _key(scan, key) and scan.size <= scan.budget
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _key(scan: Scan, key: Ref) -> cython.bint:
     if not capi.is_str(key):
         return False
     size: cython.Py_ssize_t = _text_size(scan, key)
-    if capi.str_kind(key) == 4:  # beyond the BMP, where UTF-16 order can differ from orjson's
-        scan.irregular = True
-    scan.keys += 1
+    if not capi.str_is_ascii(key) and capi.str_kind(key) == 4:
+        scan.irregular = True  # beyond the BMP, UTF-16 order can differ from orjson's
     scan.size += size + 2
-    return size >= 0 and scan.size <= scan.budget
+    return size >= 0
 
 
 def scan_scalars(scan: Scan, items: cython.pointer[Ref], count: cython.Py_ssize_t) -> cython.bint:
@@ -189,16 +242,25 @@ def _container(scan: Scan, value: Ref, depth: cython.Py_ssize_t) -> cython.bint:
     scan.size += 1
     if capi.is_dict(value):
         position: cython.Py_ssize_t = 0
+        scan.keys += capi.dict_length(value)
         for _ in range(capi.dict_length(value)):
             capi.dict_next(value, cython.address(position), cython.address(key), cython.address(item))
-            if not scan_key(scan, key) or not _visit(scan, item, depth):
+            if not _key(scan, key) or not _visit(scan, item, depth):
                 return False
     elif capi.is_array(value):
         items: cython.pointer[Ref] = capi.array_items(value)
-        scan.size += capi.array_length(value)
+        total: cython.Py_ssize_t = scan.size + capi.array_length(value)  # a local, to stay in a register
         for index in range(capi.array_length(value)):
-            if not _visit(scan, items[index], depth):
+            size: cython.Py_ssize_t = _scalar_size(scan, items[index])
+            if size < 0:
+                scan.size = total
+                if not _container(scan, items[index], depth + 1):
+                    return False
+                total, size = scan.size, 0
+            total += size
+            if total > scan.budget:
                 return False
+        scan.size = total
     else:
         return False
     return scan.size <= scan.budget

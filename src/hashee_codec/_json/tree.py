@@ -7,7 +7,6 @@ from typing import Any
 import cython
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Ref
-from cython.cimports.libc.string import memcmp
 
 from hashee_codec._errors import invalid
 
@@ -38,8 +37,7 @@ def same(left: Any, right: Any) -> cython.bint:
     try:
         return _same(capi.ref(left), capi.ref(right), _DEEPEST)
     finally:
-        if collecting:
-            capi.resume_collector()
+        capi.restore_collector(collecting)
 
 
 @cython.cfunc
@@ -51,7 +49,7 @@ def _same_text(left: Ref, right: Ref) -> cython.bint:
     equal: cython.bint = left == right or (
         length == capi.str_length(right)
         and kind == capi.str_kind(right)
-        and memcmp(capi.str_data(left), capi.str_data(right), length * kind) == 0
+        and capi.same_bytes(capi.str_data(left), capi.str_data(right), length * kind)
     )
     return equal
 
@@ -64,6 +62,8 @@ def _same(left: Ref, right: Ref, levels: cython.int) -> cython.bint:
         return True
     if capi.is_str(left) and capi.is_str(right):
         return _same_text(left, right)
+    if capi.is_float(left) and capi.is_float(right):
+        return bool(capi.float_value(left) == capi.float_value(right))
     if (capi.is_float(left) or capi.is_int(left)) and (capi.is_float(right) or capi.is_int(right)):
         first: cython.double = cython.cast(object, left)
         second: cython.double = cython.cast(object, right)
@@ -100,11 +100,18 @@ def _same_members(left: Ref, right: Ref, levels: cython.int) -> cython.bint:
     position: cython.Py_ssize_t = 0
     key: Ref = cython.NULL
     item: Ref = cython.NULL
-    other: Ref
+    other_position: cython.Py_ssize_t = 0
+    other_key: Ref = cython.NULL
+    other: Ref = cython.NULL
     while capi.dict_next(left, cython.address(position), cython.address(key), cython.address(item)):
         if not capi.is_str(key):
             raise _changed()
-        other = capi.dict_get(right, key)
+        # Both were usually built in the same order, and stepping is quicker than looking up.
+        capi.dict_next(
+            right, cython.address(other_position), cython.address(other_key), cython.address(other)
+        )
+        if not capi.is_str(other_key) or not _same_text(key, other_key):
+            other = capi.dict_get(right, key)
         if not other or not _same(item, other, levels):
             return False
     return True
@@ -112,7 +119,13 @@ def _same_members(left: Ref, right: Ref, levels: cython.int) -> cython.bint:
 
 def clone(value: Any) -> Any:
     """A copy of a plain value that shares no container with it, in the types that the parser gives."""
-    return _clone(value, _DEEPEST)
+    if _immutable(capi.ref(value)):
+        return value
+    collecting: cython.bint = capi.pause_collector()
+    try:
+        return _clone(value, _DEEPEST)
+    finally:
+        capi.restore_collector(collecting)
 
 
 @cython.cfunc

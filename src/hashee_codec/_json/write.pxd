@@ -1,7 +1,7 @@
-from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put_raw
+from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_raw
 from hashee_codec._json.convert cimport Conversion, convert, start_conversion
 from hashee_codec._json.scan cimport (
-    ODD, ORJSON_DEPTH, WHOLE, Scan, float_spelling, scan_value, start_scan,
+    CONVERTED, ODD, ORJSON_DEPTH, TO_WRITE, WHOLE, Scan, float_spelling, scan_value, start_scan,
 )
 
 

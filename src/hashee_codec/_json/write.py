@@ -7,7 +7,8 @@ from typing import Any
 import cython
 import orjson
 from cython.cimports.hashee_codec._json import capi
-from cython.cimports.hashee_codec._json.capi import Text
+from cython.cimports.hashee_codec._json.capi import Ref, Text
+from cython.cimports.libc.math import fabs
 
 from hashee_codec._errors import over_limit
 from hashee_codec._json.buffer import Buffer
@@ -15,9 +16,18 @@ from hashee_codec._json.convert import Conversion
 from hashee_codec._json.scan import Scan
 
 if not cython.compiled:
-    from hashee_codec._json.buffer import finish, new_buffer, put_raw
+    from hashee_codec._json.buffer import finish, new_buffer, put, put_raw
     from hashee_codec._json.convert import convert, start_conversion
-    from hashee_codec._json.scan import ODD, ORJSON_DEPTH, WHOLE, float_spelling, scan_value, start_scan
+    from hashee_codec._json.scan import (
+        CONVERTED,
+        ODD,
+        ORJSON_DEPTH,
+        TO_WRITE,
+        WHOLE,
+        float_spelling,
+        scan_value,
+        start_scan,
+    )
 
 _dumps = cython.declare(object, orjson.dumps)
 _Fragment = cython.declare(object, orjson.Fragment)
@@ -44,7 +54,7 @@ def make_plain(
     scan: Scan, value: Any, default: Any, what: str, limit: cython.Py_ssize_t, max_depth: cython.Py_ssize_t
 ) -> Any:
     """`value` itself if it is plain, else a plain copy. Either way `scan` has walked the result."""
-    if scan_value(start_scan(scan, limit, max_depth, False), capi.ref(value), 0):
+    if scan_value(start_scan(scan, limit, max_depth, TO_WRITE), capi.ref(value), 0):
         return value
     job: Conversion = start_conversion(default, limit, max_depth)
     copy = convert(job, value)
@@ -52,7 +62,7 @@ def make_plain(
         raise too_large(what, None, limit)
     if job.report is not None:
         raise job.report.error()
-    if not scan_value(start_scan(scan, limit, max_depth, True), capi.ref(copy), 0):
+    if not scan_value(start_scan(scan, limit, max_depth, CONVERTED), capi.ref(copy), 0):
         raise too_large(what, None, limit)
     return copy
 
@@ -121,42 +131,50 @@ def _without_point_zero(data: bytes) -> bytes:
 def _dump_irregular(value: Any, whole_floats: cython.bint) -> bytes:
     collecting: cython.bint = capi.pause_collector()  # a finalizer could edit what has been checked
     try:
-        data: bytes = _dumps(_respelled(value, 0, whole_floats), None, _SORT_KEYS)
+        if _may_differ(capi.ref(value), whole_floats):
+            value = _respelled(value, 0, whole_floats)
+        data: bytes = _dumps(value, None, _SORT_KEYS)
         return data
     finally:
-        if collecting:
-            capi.resume_collector()
+        capi.restore_collector(collecting)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _may_differ(value: Ref, whole_floats: cython.bint) -> cython.bint:
+    if capi.is_float(value):
+        spelling: cython.int = float_spelling(capi.float_value(value))
+        return spelling == ODD or (whole_floats and spelling == WHOLE)
+    return bool(capi.is_dict(value) or capi.is_array(value))
 
 
 @cython.cfunc
 def _respelled(value: Any, depth: cython.Py_ssize_t, whole_floats: cython.bint) -> Any:
     """`value` with ready-made text for each part that orjson would get wrong. Copies only what it must."""
     result = value
-    index: cython.Py_ssize_t = 0
+    index: cython.Py_ssize_t
     astral: cython.bint = False
     if type(value) is float:
-        spelling: cython.int = float_spelling(value)
-        if spelling == WHOLE and whole_floats:
-            return int(value)
-        return _Fragment(_odd_float(value)) if spelling == ODD else value
+        return _odd_float(value) if float_spelling(value) == ODD else int(value) if whole_floats else value
     if type(value) is dict:
         for key, item in cython.cast(dict, value).items():
             astral |= capi.str_kind(capi.ref(key)) == 4
-            respelled = _respelled(item, depth + 1, whole_floats)
-            if respelled is not item:
-                result = value.copy() if result is value else result
-                result[key] = respelled
+            if _may_differ(capi.ref(item), whole_floats):
+                respelled = _respelled(item, depth + 1, whole_floats)
+                if respelled is not item:
+                    result = value.copy() if result is value else result
+                    result[key] = respelled
         if astral:
             return _Fragment(_in_utf16_order(result))
-    elif capi.is_array(capi.ref(value)):
-        for item in value:
-            respelled = _respelled(item, depth + 1, whole_floats)
-            if respelled is not item:
-                result = list(value) if result is value else result
-                result[index] = respelled
-            index += 1
     else:
-        return value
+        items: cython.pointer[Ref] = capi.array_items(capi.ref(value))
+        for index in range(capi.array_length(capi.ref(value))):
+            if _may_differ(items[index], whole_floats):
+                respelled = _respelled(cython.cast(object, items[index]), depth + 1, whole_floats)
+                if capi.ref(respelled) != items[index]:
+                    result = list(value) if result is value else result
+                    result[index] = respelled
     return _Fragment(_piece(result)) if depth and depth % ORJSON_DEPTH == 0 else result
 
 
@@ -173,11 +191,21 @@ def _in_utf16_order(members: dict[str, Any]) -> bytes:
 
 
 @cython.cfunc
-def _odd_float(number: Any) -> str:
-    """-0.0, or a float that Python writes with an exponent and JavaScript without one."""
-    if not number:
-        return "0"
-    mantissa, exponent = repr(abs(number)).split("e")
-    digits: str = mantissa.replace(".", "")
-    text: str = "0.00000" + digits if int(exponent) < 0 else digits.ljust(int(exponent) + 1, "0")
-    return "-" + text if number < 0 else text
+def _odd_float(number: Any) -> Any:
+    """What stands for -0.0, or for a float that orjson writes with an exponent and JavaScript without."""
+    if capi.float_value(capi.ref(number)) == 0:
+        return 0
+    written: bytes = _dumps(number)  # such as -4.8e-6 or 1.5e+17
+    text: Text = capi.bytes_data(capi.ref(written))
+    small: cython.bint = fabs(capi.float_value(capi.ref(number))) < 1
+    first: cython.Py_ssize_t = text[0] == 45  # after a minus sign
+    end: cython.Py_ssize_t = len(written) - (3 if small else 4)
+    out: Buffer = new_buffer(32)
+    put_raw(out, text, first)
+    if small:
+        put(out, b"0.00000")
+    put_raw(out, text + first, 1)
+    put_raw(out, text + first + 2, max(end - first - 2, 0))
+    while not small and out.length - first <= 10 * (text[end + 2] - 48) + text[end + 3] - 48:
+        put(out, b"0")
+    return _Fragment(finish(out))

@@ -11,7 +11,7 @@ from hashee_codec._json.write cimport canonical_own, make_plain, too_large, writ
 from hashee_codec._limits cimport Limits, clock_of, limits_of, read_clock
 from hashee_codec._sealing.frame cimport Frame, decrypt, padded, read_frame, seal_frame
 from hashee_codec._sealing.header cimport Header, new_header
-from hashee_codec._sealing.ids cimport count_argument, id_argument
+from hashee_codec._sealing.ids cimport count_argument, id_argument, is_id
 from hashee_codec._sealing.key cimport Key, named_key
 from hashee_codec._sealing.message cimport Message, action_argument, read_message
 from hashee_codec._sealing.sealer cimport FrameKey, derive

@@ -33,7 +33,7 @@ if not cython.compiled:
     from hashee_codec._limits import clock_of, limits_of, read_clock
     from hashee_codec._sealing.frame import decrypt, padded, read_frame, seal_frame
     from hashee_codec._sealing.header import new_header
-    from hashee_codec._sealing.ids import count_argument, id_argument
+    from hashee_codec._sealing.ids import count_argument, id_argument, is_id
     from hashee_codec._sealing.key import named_key
     from hashee_codec._sealing.message import action_argument, read_message
     from hashee_codec._sealing.sealer import derive
@@ -72,10 +72,12 @@ class Codec:
         self.sender_id = None if sender_id is None else id_argument("sender_id", sender_id)
         self.limits = limits_of(limits)
         self.clock = clock_of(clock)
-        self.sealer = sealer
+        self.sealer, self.fixed_key = sealer, None
         if type(sealer) is Key:
             self.fixed_key = derive(cython.cast(Key, sealer).secret, self.conversation_id)
-        elif not hasattr(sealer, "sealing_key") or not hasattr(sealer, "opening_key"):
+        elif isinstance(sealer, type) or not (
+            hasattr(sealer, "sealing_key") and hasattr(sealer, "opening_key")
+        ):
             raise invalid(
                 "invalid_argument", "", "sealer must be a Key, Recipients, a Group or another Sealer"
             )
@@ -282,7 +284,11 @@ class Codec:
                 raise invalid(
                     "id_mismatch", "/artifact_id", "this differs from the id that the card is sent under"
                 )
-            header.artifact_id = id_argument("artifact_id", inner_id)
+            if not is_id(inner_id):
+                raise invalid(
+                    "invalid_id", "/artifact_id", "an id has at most 255 bytes, and no control character"
+                )
+            header.artifact_id = inner_id
         header.subtype = checker.subtype
         if header.expires_at is not None:
             header.forwardable = forwardable

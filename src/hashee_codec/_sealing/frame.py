@@ -9,6 +9,7 @@ import cython
 import pybase64
 from cryptography.hazmat.primitives.hashes import SHA256, Hash
 from cython.cimports.hashee_codec._json import capi
+from cython.cimports.libc.string import strchr, strstr
 
 from hashee_codec._errors import JSONSyntaxError, invalid
 from hashee_codec._json.buffer import Buffer
@@ -18,7 +19,7 @@ from hashee_codec._sealing.sealer import FrameKey
 
 if not cython.compiled:
     from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_spaces
-    from hashee_codec._json.read import json_text, parse, text_size
+    from hashee_codec._json.read import json_text, parse, text_size, utf8_of
     from hashee_codec._json.write import too_large
     from hashee_codec._sealing.header import cannot_open, malformed, read_header, write_header
     from hashee_codec._sealing.ids import ULID_RANDOM_BYTES, ulid
@@ -26,6 +27,7 @@ if not cython.compiled:
 _urandom = cython.declare(object, os.urandom)
 _b64encode = cython.declare(object, pybase64.b64encode)
 _b64decode = cython.declare(object, pybase64.b64decode)
+_MARKER = cython.declare(str, os.urandom(8).hex())
 _SHA256 = cython.declare(object, SHA256())
 
 
@@ -64,7 +66,7 @@ def seal_frame(
     if header.artifact_id is None:  # one request to the operating system serves the nonce and the id
         random: bytes = _urandom(12 + ULID_RANDOM_BYTES)
         header.artifact_id = ulid(now, capi.bytes_data(capi.ref(random)) + 12)
-        header.nonce = random[:12]
+        header.nonce = cython.cast(cython.p_const_char, random)[:12]
     else:
         header.nonce = _urandom(12)
     header.key_id, header.epoch, header.signer, header.wraps = key.key_id, key.epoch, key.signer, key.wraps
@@ -119,7 +121,7 @@ def _to_sign(unsigned: bytes) -> bytes:
 
 def signed_bytes(header: Header) -> bytes:
     """What the signature of a frame that has been read must cover."""
-    return _to_sign(_join(header, b"", header.encoded.encode()))
+    return _to_sign(_join(header, _b64encode(header.nonce), _b64encode(header.ciphertext)))
 
 
 def padded(plaintext: bytes) -> bytes:
@@ -134,19 +136,48 @@ def padded(plaintext: bytes) -> bytes:
 def read_frame(data: Any, limits: Limits) -> Header:
     """The checked header of a frame, holding its nonce and ciphertext."""
     reason = None
+    payload: bytes | None = None
     try:
         text = json_text(data, "the frame", limits.max_frame_bytes)
-        frame = parse(text)
+        frame = _parse_around_payload(text) if len(text) > 2000 else None
+        if frame is None:
+            frame = parse(text)
+        else:
+            payload, frame = frame
     except JSONSyntaxError as error:
         reason = str(error)
     if reason is not None:
         raise malformed(reason)
     header: Header = read_header(frame)
-    payload: bytes | None = from_base64(header.encoded)
+    if payload is None:
+        payload = from_base64(header.encoded)
     if payload is None or len(payload) < 12:
         raise malformed('"encrypted_payload" is not canonical base64 of a nonce and a ciphertext')
-    header.nonce, header.ciphertext, header.size = payload[:12], payload[12:], text_size(text)
+    raw: cython.p_const_char = payload
+    header.nonce, header.ciphertext, header.size = raw[:12], raw[12 : len(payload)], text_size(text)
     return header
+
+
+@cython.cfunc
+def _parse_around_payload(text: Any) -> Any:
+    """The decoded payload and the rest of the frame, parsed; None unless it is plain that this is right.
+
+    The payload is nearly all of a large frame, and decoding it is 20 times quicker than parsing it. A
+    marker takes its place, to show that what was cut out is the member that a parser would have found.
+    """
+    size: cython.Py_ssize_t = 0
+    whole: cython.p_const_char = cython.cast(cython.p_const_char, utf8_of(text, cython.address(size)))
+    name: cython.p_const_char = strstr(whole, b'"encrypted_payload":"')
+    quote: cython.p_const_char = strchr(name + 21, 34) if name else cython.NULL
+    if not quote:
+        return None
+    try:
+        view = capi.view_of(cython.cast(cython.p_char, name + 21), quote - name - 21, capi.READ_ONLY)
+        payload = _b64decode(view, validate=True, canonical=True)
+        frame = parse(whole[: name + 21 - whole] + _MARKER.encode() + whole[quote - whole : size])
+    except ValueError:
+        return None
+    return (payload, frame) if type(frame) is dict and frame.get("encrypted_payload") == _MARKER else None
 
 
 def decrypt(header: Header, key: FrameKey) -> bytes:

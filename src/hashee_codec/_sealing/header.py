@@ -5,40 +5,58 @@ from __future__ import annotations
 from typing import Any
 
 import cython
+from cython.cimports.hashee_codec._json import capi
+from cython.cimports.hashee_codec._json.capi import Ref
+from cython.cimports.libc.string import memset
 
+from hashee_codec._artifact.shape import Words
 from hashee_codec._errors import OpenError, invalid
 from hashee_codec._json.buffer import Buffer
 
 if not cython.compiled:
+    from hashee_codec._artifact.shape import word_index
     from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_integer, put_string
     from hashee_codec._json.write import canonical_own
     from hashee_codec._sealing.ids import is_count, is_id
 
 FORMAT = "hashee-codec/1"
 
-# Every frame may hold the first set, and each type the fields beside it. Those marked "!" it must hold.
-_COMMON = "!format !type !key_id !encrypted_payload epoch signer signature wraps"
-_IDS = "!conversation_id !sender_id !artifact_id !revision"
-_BY_TYPE = {
-    "artifact": f"{_IDS} !subtype !forwardable !expires_at",
-    "artifact_update": f"{_IDS} based_on_revision subtype forwardable expires_at",
-    "artifact_response": _IDS,
-    "artifact_expire": f"{_IDS} expires_at",
-    "group_grant": _IDS,
-    "push": "",
+_NAMES = """format type encrypted_payload key_id conversation_id sender_id artifact_id revision subtype
+    forwardable expires_at based_on_revision epoch signer signature wraps""".split()
+
+# The fields that each type of frame may hold. Those marked "!" it must hold.
+_ALWAYS = "!format !type !encrypted_payload !key_id epoch signer signature wraps"
+_NAMED = f"{_ALWAYS} !conversation_id !sender_id !artifact_id !revision"
+_FIELDS = {
+    "artifact": f"{_NAMED} !subtype !forwardable !expires_at",
+    "artifact_update": f"{_NAMED} based_on_revision subtype forwardable expires_at",
+    "artifact_response": _NAMED,
+    "artifact_expire": f"{_NAMED} expires_at",
+    "group_grant": _NAMED,
+    "push": _ALWAYS,
 }
 
 
-def _fields(kind: str) -> tuple[str, list[str], frozenset[str]]:
-    names = f"{_COMMON} {_BY_TYPE[kind]}".split()
-    return (
-        kind,
-        [name[1:] for name in names if name[0] == "!"],
-        frozenset([name.lstrip("!") for name in names]),
-    )
+def _masks(*marks: str) -> list[int]:
+    """For each type, the bits of the fields that it lists with one of these marks."""
+    return [
+        sum(
+            [
+                1 << index
+                for index, name in enumerate(_NAMES)
+                for mark in marks
+                if mark + name in listed.split()
+            ]
+        )
+        for listed in _FIELDS.values()
+    ]
 
 
-_FIELDS = cython.declare(dict, {kind: _fields(kind) for kind in _BY_TYPE})
+_NAME_WORDS = cython.declare(Words, Words(_NAMES))
+_TYPES = cython.declare(Words, Words(_FIELDS))
+_FORMATS = cython.declare(Words, Words([FORMAT]))
+_REQUIRED = cython.declare("unsigned int[6]", _masks("!"))
+_ALLOWED = cython.declare("unsigned int[6]", _masks("!", ""))
 
 
 class Header:
@@ -100,8 +118,10 @@ def write_header(header: Header) -> bytes:
     """The associated data: every field but the payload and the signature, in canonical order."""
     if header.written is not None:
         return header.written
-    out: Buffer = new_buffer(440)
-    named: cython.bint = header.type != "push"
+    out: Buffer = new_buffer(0)
+    named: cython.bint = True
+    if header.type == "push":
+        named = False
     put(out, b"{")
     if named:
         _text(out, b'"artifact_id":', header.artifact_id)
@@ -117,8 +137,9 @@ def write_header(header: Header) -> bytes:
         put(out, b'"forwardable":false,')
     _text(out, b'"key_id":', header.key_id)
     if named:
-        _number(out, b'"revision":', header.revision)
-        _text(out, b'"sender_id":', header.sender_id)
+        put(out, b'"revision":')
+        put_integer(out, header.revision)
+        _text(out, b',"sender_id":', header.sender_id)
     header.signature_at = out.length
     _text(out, b'"signer":', header.signer)
     _text(out, b'"subtype":', header.subtype)
@@ -172,74 +193,81 @@ def malformed(reason: str) -> Any:
 
 def read_header(frame: Any) -> Header:
     """Checks a parsed frame's fields. The payload is left as text, in `encoded`."""
-    if type(frame) is not dict or type(frame.get("format")) is not str:
+    found = cython.declare(Ref[17])  # in the order of _NAMES, and last any unknown field
+    memset(found, 0, cython.sizeof(found))
+    present: cython.uint = 0
+    position: cython.Py_ssize_t = 0
+    key: Ref = cython.NULL
+    item: Ref = cython.NULL
+    index: cython.int
+    while type(frame) is dict and capi.dict_next(
+        capi.ref(frame), cython.address(position), cython.address(key), cython.address(item)
+    ):
+        index = word_index(_NAME_WORDS, key)
+        index = 16 if index < 0 else index
+        found[index] = item
+        present |= 1 << index
+    if not found[0] or not capi.is_str(found[0]):
         raise malformed('expected an object with a "format"')
-    if frame["format"] != "hashee-codec/1":
+    if word_index(_FORMATS, found[0]) < 0:
         raise OpenError(
             "unknown_format", f"this version reads only {FORMAT} frames; a later one may read this"
         )
-    kind = frame.get("type")
-    if type(kind) is not str or kind not in _FIELDS:
+    kind_index: cython.int = word_index(_TYPES, found[1]) if found[1] else -1
+    if kind_index < 0:
         raise malformed('unknown "type"')
-    kind, required, allowed = _FIELDS[kind]
-    header: Header = new_header(kind, "", "", "", 0)
-    for name in cython.cast(list, required):
-        if name not in frame:
-            raise malformed(f'"{name}" is missing')
-    for name, value in frame.items():
-        if name not in cython.cast(frozenset, allowed):
-            raise malformed(f"it has a field that does not belong in a frame of type {kind}")
-        if not _take(header, name, value):
-            raise malformed(f'"{name}" has a value that it cannot have')
+    kind: str = _TYPES.words[kind_index]
+    if present & ~_ALLOWED[kind_index]:
+        raise malformed(f"it has a field that does not belong in a frame of type {kind}")
+    for index in range(2, 16):
+        if not found[index] and (_REQUIRED[kind_index] >> index) & 1:
+            raise malformed(f'"{_NAMES[index]}" is missing')
+    header: Header = new_header(
+        kind, _id(found, 4) or "", _id(found, 5) or "", _id(found, 6) or "", _count(found, 7) or 0
+    )
+    header.encoded, header.key_id, header.subtype = _exact(found, 2, str), _id(found, 3), _id(found, 8)
+    header.forwardable, header.expires_at = _exact(found, 9, bool), _count(found, 10)
+    header.based_on_revision, header.epoch = _count(found, 11), _count(found, 12)
+    header.signer, header.signature, header.wraps = _id(found, 13), _id(found, 14), _exact(found, 15, dict)
+    if header.wraps is not None and not all([is_id(wrap) for wrap in header.wraps.values()]):
+        raise _bad_field(15)
     if (header.signer is None) != (header.signature is None):
         raise cannot_open()
-    if kind == "artifact" and header.revision:
-        raise malformed("a new artifact has revision 0")
-    if kind == "artifact_update" and header.expires_at is not None and header.subtype is None:
-        raise malformed('only an update with a whole artifact has "expires_at"')
+    if kind == "artifact":
+        if header.revision:
+            raise malformed("a new artifact has revision 0")
+    elif kind == "artifact_update" or kind == "artifact_expire":
+        if header.revision <= (header.based_on_revision or 0):
+            raise malformed('"revision" must be above 0 and above "based_on_revision"')
+        if kind == "artifact_update" and header.subtype is None and (found[9] or found[10]):
+            raise malformed('only an update with a whole artifact has "forwardable" and "expires_at"')
     return header
 
 
 @cython.cfunc
-@cython.exceptval(-1)
-def _take(header: Header, name: str, value: Any) -> cython.bint:
-    if name == "encrypted_payload":
-        if type(value) is str:
-            header.encoded = value
-        return type(value) is str
-    if name == "forwardable":
-        header.forwardable = value
-        return type(value) is bool
-    if name == "wraps":
-        header.wraps = value if type(value) is dict else None
-        return header.wraps is not None and all([is_id(wrap) for wrap in header.wraps.values()])
-    if is_count(value):
-        if name == "revision":
-            header.revision = value
-        elif name == "expires_at":
-            header.expires_at = value
-        elif name == "based_on_revision":
-            header.based_on_revision = value
-        elif name == "epoch":
-            header.epoch = value
-        else:
-            return False
-    elif not is_id(value):
-        return False
-    elif name == "artifact_id":
-        header.artifact_id = value
-    elif name == "conversation_id":
-        header.conversation_id = value
-    elif name == "sender_id":
-        header.sender_id = value
-    elif name == "key_id":
-        header.key_id = value
-    elif name == "subtype":
-        header.subtype = value
-    elif name == "signer":
-        header.signer = value
-    elif name == "signature":
-        header.signature = value
-    else:
-        return name == "format" or name == "type"
-    return True
+@cython.inline
+def _id(found: cython.pointer[Ref], index: cython.int) -> Any:
+    if found[index] and not is_id(cython.cast(object, found[index])):
+        raise _bad_field(index)
+    return cython.cast(object, found[index]) if found[index] else None
+
+
+@cython.cfunc
+@cython.inline
+def _count(found: cython.pointer[Ref], index: cython.int) -> Any:
+    if found[index] and not is_count(cython.cast(object, found[index])):
+        raise _bad_field(index)
+    return cython.cast(object, found[index]) if found[index] else None
+
+
+@cython.cfunc
+@cython.inline
+def _exact(found: cython.pointer[Ref], index: cython.int, kind: Any) -> Any:
+    if found[index] and type(cython.cast(object, found[index])) is not kind:
+        raise _bad_field(index)
+    return cython.cast(object, found[index]) if found[index] else None
+
+
+@cython.cfunc
+def _bad_field(index: cython.int) -> Any:
+    return malformed(f'"{_NAMES[index]}" has a value that it cannot have')

@@ -18,7 +18,7 @@ _CROCKFORD = cython.declare(cython.p_const_char, b"0123456789ABCDEFGHJKMNPQRSTVW
 
 
 def is_id(value: Any) -> cython.bint:
-    """Whether `value` is an exact str of 1 to 255 bytes with no ASCII control character."""
+    """Whether `value` is an exact str of 1 to 255 bytes with no character below U+0020."""
     if type(value) is not str or not 0 < capi.str_length(capi.ref(value)) <= 255:
         return False
     size: cython.Py_ssize_t = 0
@@ -26,10 +26,12 @@ def is_id(value: Any) -> cython.bint:
     if not text:
         capi.clear_error()
         return False
+    if not capi.needs_escapes(text, size):
+        return size <= 255
     controls: cython.uchar = 0
     index: cython.Py_ssize_t
     for index in range(size):
-        controls |= (text[index] < 32) | (text[index] == 127)
+        controls |= text[index] < 32
     return size <= 255 and not controls
 
 
@@ -49,9 +51,7 @@ def id_argument(name: str, value: Any) -> str:
 def is_count(value: Any) -> cython.bint:
     """Whether `value` is an exact int that is not negative and that JavaScript holds exactly."""
     overflow: cython.int = 0
-    return type(value) is int and bool(
-        0 <= capi.int_value(capi.ref(value), cython.address(overflow)) < 9007199254740992
-    )
+    return type(value) is int and bool(capi.int_value(capi.ref(value), cython.address(overflow)) >> 53 == 0)
 
 
 def count_argument(name: str, value: Any) -> cython.longlong:

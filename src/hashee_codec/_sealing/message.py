@@ -23,7 +23,7 @@ if not cython.compiled:
 
 
 class Message(Decoded):
-    """An opened, checked frame. What does not apply to its `type` is None.
+    """An opened, checked frame. What does not apply to its `type` is None, or False.
 
     "artifact" has `artifact`, `title`, `summary`, `preview` and `forwardable`. "artifact_update" has
     `change`, and if that is a whole artifact, the same as "artifact". "artifact_response" has
