@@ -21,6 +21,7 @@ if not cython.compiled:
     from hashee_codec._sealing.roster import (
         identity_argument,
         make_roster,
+        own_name,
         signed_key,
         unwrap,
         unwrapped_key,
@@ -61,13 +62,14 @@ class Recipients:
 
     def only(self, device: PublicIdentity) -> Recipients:
         """A sealer whose frames just this one member device can read, as for a push notification."""
-        if type(device) is not PublicIdentity or device.device_id not in self.roster.devices:
+        if type(device) is not PublicIdentity or self.roster.devices.get(device.device_id) != device:
             raise invalid("invalid_argument", "", "the device must be one of the members")
-        narrowed = Recipients(self.me, [device])
-        narrowed.readers = (device,)
+        narrowed: Recipients = cython.declare(Recipients, Recipients.__new__(Recipients))
+        narrowed.me, narrowed.roster, narrowed.readers = self.me, self.roster, (device,)
         return narrowed
 
     def sealing_key(self, conversation_id: str, sender_id: str) -> FrameKey:
+        own_name(self.me, sender_id)
         conversation_id = id_argument("conversation_id", conversation_id)
         secret = os.urandom(32)
         key = signed_key(self.me, secret, conversation_id, None)

@@ -14,6 +14,7 @@ cdef class Roster:
 
 
 cdef Identity identity_argument(object me)
+cdef int own_name(Identity me, object sender_id) except -1
 cdef Roster make_roster(object members, PublicIdentity also, Py_ssize_t max_devices)
 cdef PublicIdentity verify(Roster roster, Header header)
 cdef FrameKey signed_key(Identity me, bytes secret, str conversation_id, object epoch)

@@ -37,6 +37,13 @@ def identity_argument(me: Any) -> Identity:
     return me
 
 
+def own_name(me: Identity, sender_id: Any) -> cython.int:
+    """Refuses to sign in another's name, which would make a frame that nobody can open."""
+    if sender_id != me.public.id:
+        raise invalid("invalid_argument", "", "sender_id differs from the id of the sealer's identity")
+    return 0
+
+
 def make_roster(members: Any, also: PublicIdentity | None, max_devices: cython.Py_ssize_t) -> Roster:
     """Checks a caller's list of devices, and adds `also` if it is not among them."""
     if not hasattr(type(members), "__iter__"):
