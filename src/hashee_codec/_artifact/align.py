@@ -11,7 +11,7 @@ if not cython.compiled:
     from hashee_codec._json.tree import same
     from hashee_codec._json.write import canonical_own
 
-# Up to this many items added or removed, the best alignment is found. It costs up to that many passes.
+# Up to this many items added, removed or changed, the best alignment is found, in twice as many passes.
 _MAX_EDITS = cython.declare(cython.Py_ssize_t, 64)
 
 
@@ -19,7 +19,7 @@ def gaps(old: Any, new: Any) -> list[Any]:
     """The stretches that differ, in order, as (start in old, end in old, start in new, end in new)."""
     runs = _fewest_edits(old, new)
     if runs is None:
-        runs = _longest_in_order(old, new)
+        runs = _rough_runs(old, new)
     found = []
     old_at = new_at = 0
     for old_start, new_start, length in [*runs, (len(old), len(new), 0)]:
@@ -32,30 +32,71 @@ def gaps(old: Any, new: Any) -> list[Any]:
 
 @cython.cfunc
 def _fewest_edits(old: Any, new: Any) -> Any:
-    """Runs of equal items as (start in old, start in new, length), by Myers's method, or None."""
+    """Runs of equal items as (start in old, start in new, length), by Ukkonen's method, or None.
+
+    On a diagonal, the place in `old` less the place in `new` is constant.
+    """
     old_count: cython.Py_ssize_t = len(old)
     new_count: cython.Py_ssize_t = len(new)
+    goal: cython.Py_ssize_t = old_count - new_count
     edits: cython.Py_ssize_t
     diagonal: cython.Py_ssize_t
-    # For each diagonal: how far along `old` the best path gets, its last run, and the path before that.
-    furthest: dict[int, Any] = {1: (0, None, None)}
+    step: cython.Py_ssize_t
+    # For each diagonal, the path that gets furthest: (where its last run ends and starts in `old`, the
+    # diagonal, the path before that). The first entry is a start one step before both arrays.
+    width: cython.Py_ssize_t = min(max(old_count, new_count), _MAX_EDITS) + 1
+    paths: list[Any] = [None] * (2 * width + 1)
+    paths[width] = (-1, -1, 0, None)
     for edits in range(_MAX_EDITS + 1):
-        for diagonal in range(-edits, edits + 1, 2):
-            added, removed = furthest.get(diagonal + 1), furthest.get(diagonal - 1)
-            by_adding: cython.bint = removed is None or (added is not None and removed[0] < added[0])
-            path: Any = added if by_adding else removed
-            start: cython.Py_ssize_t = path[0] + (not by_adding)
-            at: cython.Py_ssize_t = start
+        earlier: list[Any] = paths.copy()
+        spare: cython.Py_ssize_t = width - 1 - edits
+        for diagonal in range(max(-edits, -new_count, goal - spare), min(edits, old_count, goal + spare) + 1):
+            best: Any = None
+            start: cython.Py_ssize_t = -1
+            for step in range(3):  # change an item, remove one, add one; the first wins a tie
+                path: Any = earlier[width + diagonal - (step == 1) + (step == 2)]
+                if path is not None:
+                    at: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, path[0]) + (step != 2)
+                    if start < at <= old_count and at - diagonal <= new_count:
+                        best, start = path, at
+            if best is None:
+                continue
+            at = start
             while at < old_count and at - diagonal < new_count and same(old[at], new[at - diagonal]):
                 at += 1
-            path = furthest[diagonal] = (at, (start, start - diagonal, at - start), path)
-            if at >= old_count and at - diagonal >= new_count:
-                runs = []
-                while path[1] is not None:
-                    runs.append(path[1])
-                    path = path[2]
-                return runs[::-1]
+            path = paths[width + diagonal] = (at, start, diagonal, best)
+            if diagonal == goal and at == old_count:
+                return _runs_of(path)
     return None
+
+
+@cython.cfunc
+def _runs_of(path: Any) -> list[Any]:
+    runs = []
+    while path[3] is not None:
+        end, start, diagonal, path = path
+        runs.append((start, start - diagonal, end - start))
+    return runs[::-1]
+
+
+@cython.cfunc
+def _rough_runs(old: Any, new: Any) -> list[Any]:
+    """The better of two quick alignments: by content, and by place."""
+    shorter: cython.Py_ssize_t = min(len(old), len(new))
+    best: list[Any] = _longest_in_order(old, new)
+    # Where items repeat, content says little. Most of them then stay in place on each side of one cut.
+    old_skip, new_skip = len(old) - shorter, len(new) - shorter
+    front = [same(old[index], new[index]) for index in range(shorter)]
+    back = [same(old[old_skip + index], new[new_skip + index]) for index in range(shorter)]
+    cut = gain = most = 0
+    for index in range(shorter):
+        gain += front[index] - back[index]
+        if gain > most:
+            cut, most = index + 1, gain
+    if most + sum(back) < len(best):
+        return best
+    runs = [(index, index, 1) for index in range(cut) if front[index]]
+    return runs + [(old_skip + index, new_skip + index, 1) for index in range(cut, shorter) if back[index]]
 
 
 @cython.cfunc

@@ -9,8 +9,8 @@ from hashee_codec._json.write cimport canonical_own
 cdef class Edit:
     cdef list operations
     cdef object value
-    cdef str path
-    cdef Py_ssize_t size, steps, whole_size
+    cdef tuple place
+    cdef Py_ssize_t path_size, size, steps, whole_size
 
 
 cdef list make_patch(dict old, dict new)

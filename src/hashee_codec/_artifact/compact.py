@@ -19,8 +19,11 @@ class Edit:
     """The operations so far that turn one container into `value`."""
 
     operations: list[Any]
+    """Each is (op, place, value)."""
     value: Any
-    path: str
+    place: tuple[Any, ...]
+    """(the place of the parent, "/token"), or () at the top. Only paths that are sent get spelt out."""
+    path_size: cython.Py_ssize_t
     size: cython.Py_ssize_t
     """About the bytes that the operations take."""
     steps: cython.Py_ssize_t
@@ -30,24 +33,32 @@ class Edit:
 
 def make_patch(old: dict[str, Any], new: dict[str, Any]) -> list[Any]:
     """Operations that turn one plain artifact into another. They share no container with either."""
-    patch: list[Any] = clone(_edit(old, new, "").operations)
+    patch: list[Any] = []
+    for op, place, value in _edit(old, new, (), 0).operations:
+        tokens = []
+        while place:
+            place, token = place
+            tokens.append(token)
+        patch.append({"op": op, "path": "".join(tokens[::-1])})
+        if value is not _ABSENT:
+            patch[-1]["value"] = clone(value)
     return patch
 
 
 @cython.cfunc
-def _edit(old: Any, new: Any, path: str) -> Edit:
+def _edit(old: Any, new: Any, place: tuple[Any, ...], path_size: cython.Py_ssize_t) -> Edit:
     """The cheaper of changing `old` part by part and replacing it. A side may be _ABSENT."""
     edit: Edit = Edit.__new__(Edit)
-    edit.operations, edit.value, edit.path = [], new, path
+    edit.operations, edit.value, edit.place, edit.path_size = [], new, place, path_size
     if type(old) is dict and type(new) is dict:
         if _edit_object(edit, old, new):
             return edit
     elif capi.is_array(capi.ref(old)) and capi.is_array(capi.ref(new)) and _edit_array(edit, old, new):
         return edit
     if new is _ABSENT:
-        edit.operations, edit.size = [{"op": "remove", "path": path}], len(path) + 26
+        edit.operations, edit.size = [("remove", place, new)], path_size + 26
     else:
-        edit.operations = [{"op": "add" if old is _ABSENT else "replace", "path": path, "value": new}]
+        edit.operations = [("add" if old is _ABSENT else "replace", place, new)]
         edit.size = _whole_size(edit)
     return edit
 
@@ -56,7 +67,7 @@ def _edit(old: Any, new: Any, path: str) -> Edit:
 @cython.exceptval(-1)
 def _whole_size(edit: Edit) -> cython.Py_ssize_t:
     if not edit.whole_size:
-        edit.whole_size = len(edit.path) + len(canonical_own(edit.value)) + 36
+        edit.whole_size = edit.path_size + len(canonical_own(edit.value)) + 36
     return edit.whole_size
 
 
@@ -66,7 +77,8 @@ def _step(edit: Edit, old: Any, new: Any, token: object) -> cython.bint:
     """Adds the edit of one member. Returns False as soon as replacing the container is cheaper."""
     if same(old, new):
         return True
-    inner: Edit = _edit(old, new, pointer(edit.path, token))
+    tail: str = pointer("", token)
+    inner: Edit = _edit(old, new, (edit.place, tail), edit.path_size + len(tail))
     edit.operations.extend(inner.operations)
     edit.size += inner.size
     edit.steps += 1
