@@ -7,26 +7,28 @@ from typing import Any
 
 import cython
 
+from hashee_codec._artifact import rules
 from hashee_codec._errors import Report
 
 if not cython.compiled:
     from hashee_codec._json.tree import pointer, same
 
 _ASKING = ("input", "select", "checkbox", "action")
+_SHOWING = frozenset(rules.BLOCKS).difference(_ASKING)
 
 # The block that a form payload's field stands for. A field of any other type takes any value.
 _FIELD_TYPES: dict[str, Any] = {
     **dict.fromkeys(["text", "textarea", "string", "email", "password", "url", "tel"], ("input", "text")),
-    **dict.fromkeys(["number", "integer"], ("input", "number")),
     **dict.fromkeys(["checkbox", "boolean"], ("checkbox", None)),
-    "date": ("input", "date"),
+    **{name: ("input", name) for name in ("number", "integer", "date")},
 }
 
 
 def question_of(artifact: dict[str, Any]) -> dict[str, Any] | None:
     """What a stored card asks, as a card of only its inputs and actions; None if answers pass unchecked."""
     if "blocks" in artifact:
-        return {**artifact, "blocks": [block for block in artifact["blocks"] if block["tag"] in _ASKING]}
+        blocks = [block for block in artifact["blocks"] if block["tag"] not in _SHOWING and block.get("key")]
+        return {**artifact, "blocks": blocks}
     return artifact if artifact["subtype"] == "form" else None
 
 
@@ -78,6 +80,8 @@ def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
     """The code and message for what is wrong with one value, or None."""
     tag = block["tag"]
     required: cython.bint = block.get("required") is True and not backing_out
+    if tag not in _ASKING:  # a block of a later version, whose sender will check it
+        return None
     if tag == "select":
         for option in block["options"]:
             if same(option["value"] if type(option) is dict else option, value):
@@ -90,9 +94,11 @@ def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
         return ("missing_value", "this box must be ticked") if required and not value else None
     elif value is not None:
         variant = block.get("variant") or "text"
-        if variant == "number":
+        if variant in ("number", "integer"):
             if type(value) is not int and type(value) is not float:
                 return "wrong_type", "expected a number, or null for none"
+            if variant == "integer" and value % 1:
+                return "wrong_type", "expected a whole number, or null for none"
             return _out_of_range(block, value, (int, float))
         if variant == "date":
             return (

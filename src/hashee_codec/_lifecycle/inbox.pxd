@@ -10,7 +10,7 @@ from hashee_codec._lifecycle.answers cimport check_answer, question_of
 from hashee_codec._lifecycle.keeper cimport Content, Keeper
 from hashee_codec._lifecycle.life cimport Life, enter, judge, leave, live, record, refusal
 from hashee_codec._sealing.frame cimport read_frame
-from hashee_codec._sealing.ids cimport id_argument
+from hashee_codec._sealing.ids cimport count_argument, id_argument
 from hashee_codec._sealing.message cimport Message, action_argument
 
 

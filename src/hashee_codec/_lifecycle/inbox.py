@@ -25,7 +25,7 @@ if not cython.compiled:
     from hashee_codec._lifecycle.answers import check_answer, question_of
     from hashee_codec._lifecycle.life import enter, judge, leave, live, record, refusal
     from hashee_codec._sealing.frame import read_frame
-    from hashee_codec._sealing.ids import id_argument
+    from hashee_codec._sealing.ids import count_argument, id_argument
     from hashee_codec._sealing.message import action_argument
 
 _FRAMES_REMEMBERED = 512
@@ -58,8 +58,18 @@ class Inbox(Keeper):
         artifact: dict[str, Any] = clone(content.artifact)
         return artifact
 
-    def respond(self, artifact_id: str, ref_action: str, values: Mapping[str, Any] | None = None) -> Frame:
-        """Checks an answer against the card as it now stands, and seals it for that revision."""
+    def respond(
+        self,
+        artifact_id: str,
+        ref_action: str,
+        values: Mapping[str, Any] | None = None,
+        *,
+        revision: int | None = None,
+    ) -> Frame:
+        """Checks an answer against the card as it now stands, and seals it for that revision.
+
+        Pass the `revision` that the person was shown, and the answer is refused if the card has moved on.
+        """
         limits = self.codec.limits
         artifact_id = id_argument("artifact_id", artifact_id)
         given = {} if values is None else values
@@ -71,6 +81,8 @@ class Inbox(Keeper):
         enter(self.lives)
         try:
             life = live(self.lives, self.codec.conversation_id, artifact_id)
+            if revision is not None and count_argument("revision", revision) != life.revision:
+                raise refusal("stale_response", artifact_id)
             revision = life.revision
             question = question_of(cython.cast(Content, life.content).artifact)
         finally:
@@ -93,12 +105,10 @@ class Inbox(Keeper):
         old = cython.declare(Content, None if life is None else life.content)
         content: Content = cython.declare(Content, Content.__new__(Content))
         if header.expires_at is not None:  # the frame holds all there is to know
-            if (
-                life is not None
-                and life.revision == header.revision
-                and not same(old.artifact, message.artifact)
-            ):
-                raise refusal("conflict", header.artifact_id)
+            if life is not None and life.revision == header.revision:
+                held = [old.artifact, old.title, old.summary, old.forwardable]
+                if not same(held, [message.artifact, message.title, message.summary, message.forwardable]):
+                    raise refusal("conflict", header.artifact_id)
             content.title, content.summary, content.forwardable = (
                 message.title,
                 message.summary,

@@ -1,5 +1,5 @@
 from hashee_codec._artifact.check cimport check_artifact
-from hashee_codec._artifact.checker cimport READING
+from hashee_codec._artifact.checker cimport READING, own_id
 from hashee_codec._artifact.preview cimport PREVIEW_BYTES, preview_of
 from hashee_codec._json.tree cimport clone
 from hashee_codec._lifecycle.life cimport EXPIRED, LIVE, Life, Lives, enter, known, leave, new_lives
@@ -22,7 +22,10 @@ cdef class Keeper:
 
     cdef int _start(self, object codec, str kind, Py_ssize_t window) except -1
     cdef Life _known(self, object artifact_id)
+    cdef dict _own_state(self, bint whole)
     cdef dict _more_state(self, Life life)
     cdef Content _restored_content(self, Life life, dict state)
-    cdef dict _stored_artifact(self, object state, str name)
-    cdef int _load(self, object data) except -1
+    cdef dict _load(self, object data)
+
+
+cdef dict stored_artifact(Codec codec, Life life, object state, str name)

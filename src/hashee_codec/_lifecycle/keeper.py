@@ -15,7 +15,7 @@ from hashee_codec._sealing.stored import COUNT
 
 if not cython.compiled:
     from hashee_codec._artifact.check import check_artifact
-    from hashee_codec._artifact.checker import READING
+    from hashee_codec._artifact.checker import READING, own_id
     from hashee_codec._artifact.preview import PREVIEW_BYTES, preview_of
     from hashee_codec._json.tree import clone
     from hashee_codec._lifecycle.life import EXPIRED, LIVE, enter, known, leave, new_lives
@@ -77,7 +77,8 @@ class Keeper:
                     state["forwardable"] = content.forwardable
                 cards.append(state)
             ids = {"conversation_id": self.codec.conversation_id, "sender_id": self.codec.sender_id}
-            return pack(self.kind, {**ids, "cards": cards, "horizon": int(self.lives.horizon)})
+            own = self._own_state(artifact_id is None)
+            return pack(self.kind, {**ids, **own, "cards": cards, "horizon": int(self.lives.horizon)})
         finally:
             leave(self.lives)
 
@@ -93,6 +94,10 @@ class Keeper:
     def _known(self, artifact_id: object) -> Life:
         return known(self.lives, self.codec.conversation_id, id_argument("artifact_id", artifact_id))
 
+    def _own_state(self, whole: bool) -> dict[str, Any]:
+        """What a subclass exports besides its cards."""
+        return {}
+
     def _more_state(self, life: Life) -> dict[str, Any]:
         """What a subclass exports of a card besides its life and its Content."""
         return {}
@@ -101,16 +106,7 @@ class Keeper:
         """The subclass's kind of Content with its own part of `state`, or None for an expired card."""
         return None if life.state == EXPIRED else Content.__new__(Content)
 
-    def _stored_artifact(self, state: Any, name: str) -> dict[str, Any]:
-        artifact: dict[str, Any] = member(state, name, dict)
-        try:
-            check_artifact(artifact, self.codec.limits, READING)
-            return artifact
-        except ValidationError as error:
-            reason = f"a card in it is not valid under this Codec's limits: {error}"
-        raise damaged(reason)
-
-    def _load(self, data: Any) -> int:
+    def _load(self, data: Any) -> dict[str, Any]:
         stored = unpack(self.kind, data)
         ids = member(stored, "conversation_id", str), member(stored, "sender_id", _OPTIONAL_TEXT)
         if ids != (self.codec.conversation_id, self.codec.sender_id):
@@ -120,8 +116,19 @@ class Keeper:
             life = restore_life(self.lives, state, self.codec.conversation_id)
             content = life.content = self._restored_content(life, state)
             if content is not None:
-                content.artifact = self._stored_artifact(state, "artifact")
+                content.artifact = stored_artifact(self.codec, life, state, "artifact")
                 content.title = member(state, "title", _OPTIONAL_TEXT)
                 content.summary = member(state, "summary", _OPTIONAL_TEXT)
                 content.forwardable = member(state, "forwardable", bool)
-        return 0
+        return stored
+
+
+def stored_artifact(codec: Codec, life: Life, state: Any, name: str) -> dict[str, Any]:
+    artifact: dict[str, Any] = member(state, name, dict)
+    try:
+        if own_id(check_artifact(artifact, codec.limits, READING)) in (None, life.key):
+            return artifact
+        reason = "a card in it is stored under another card's id"
+    except ValidationError as error:
+        reason = f"a card in it is not valid under this Codec's limits: {error}"
+    raise damaged(reason)

@@ -1,7 +1,7 @@
 cimport cython
 
 from hashee_codec._lifecycle.life cimport (
-    Life, Lives, enter, judge, judge_response, leave, new_lives, record, remember,
+    CLOCK_SKEW, Life, Lives, enter, judge, judge_response, leave, new_lives, record, remember,
 )
 from hashee_codec._lifecycle.saved cimport artifact_id_of, life_state, restore_life
 from hashee_codec._limits cimport clock_of, limits_of
@@ -16,4 +16,4 @@ cdef class Ledger:
     cdef double spacing, slack
     cdef object paid_until
 
-    cdef int _charge(self, str sender_id, double now) except -1
+    cdef int _charge(self, Header frame, double now) except -1

@@ -15,15 +15,22 @@ from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.stored import COUNT, ID
 
 if not cython.compiled:
-    from hashee_codec._lifecycle.life import enter, judge, judge_response, leave, new_lives, record, remember
+    from hashee_codec._lifecycle.life import (
+        CLOCK_SKEW,
+        enter,
+        judge,
+        judge_response,
+        leave,
+        new_lives,
+        record,
+        remember,
+    )
     from hashee_codec._lifecycle.saved import artifact_id_of, life_state, restore_life
     from hashee_codec._limits import clock_of, limits_of
     from hashee_codec._sealing.header import header_argument
     from hashee_codec._sealing.ids import id_argument, is_id
     from hashee_codec._sealing.stored import damaged, member, pack, unpack
 
-# A sender's clock may run this many seconds ahead before a card of the longest lifetime is refused.
-CLOCK_SKEW = 300
 _FRAMES_REMEMBERED = 32
 
 
@@ -86,10 +93,10 @@ class Ledger:
         now = enter(lives)
         try:
             if frame.type == "group_grant":
-                self._charge(frame.sender_id, now)
+                self._charge(frame, now)
             elif frame.type == "artifact_response":
                 answered = judge_response(lives, frame)
-                self._charge(frame.sender_id, now)
+                self._charge(frame, now)
                 remember(lives, answered, frame)
             else:
                 # Refused, not shortened: a card is remembered until its own header can no longer begin it.
@@ -100,7 +107,7 @@ class Ledger:
                     message = f"a card may live {lives.limits.max_lifetime:,} seconds here; shorten its ttl"
                     raise LifecycleError("lifetime_too_long", message, frame.artifact_id)
                 life = judge(lives, frame, now)
-                self._charge(frame.sender_id, now)
+                self._charge(frame, now)
                 record(lives, life, frame, now)
         finally:
             leave(lives)
@@ -115,18 +122,19 @@ class Ledger:
         return True
 
     def export(self, *, conversation_id: str | None = None, artifact_id: str | None = None) -> bytes:
-        """The state of every card, or of those with the given ids, and of the senders' rates."""
+        """The state of every card and of the senders' rates, or only of the cards with the given ids."""
+        conversation = None if conversation_id is None else id_argument("conversation_id", conversation_id)
+        card = None if artifact_id is None else id_argument("artifact_id", artifact_id)
         now = enter(self.lives)
         try:
             cards = []
             life = cython.declare(Life)
             for life in self.lives.cards.values():
-                if conversation_id in (None, life.conversation.id) and artifact_id in (
-                    None,
-                    artifact_id_of(life),
-                ):
+                if conversation in (None, life.conversation.id) and card in (None, artifact_id_of(life)):
                     cards.append({**life_state(life), "conversation_id": life.conversation.id})
-            rates = {sender_id: until for sender_id, until in self.paid_until.items() if until > now}
+            rates = {}
+            if conversation is None and card is None:
+                rates = {sender_id: until for sender_id, until in self.paid_until.items() if until > now}
             return pack("ledger", {"cards": cards, "rates": rates, "horizon": int(self.lives.horizon)})
         finally:
             leave(self.lives)
@@ -152,15 +160,15 @@ class Ledger:
             ledger.paid_until[sender_id] = until
         return ledger
 
-    def _charge(self, sender_id: str, now: float) -> int:
+    def _charge(self, frame: Header, now: float) -> int:
         if not self.spacing:
             return 0
+        sender_id, artifact_id = frame.sender_id, frame.artifact_id
         until = cython.declare(cython.double, self.paid_until.get(sender_id, now))
         wait = until - self.slack - now
         if wait > 1e-5:  # Unix seconds in a double are no finer than this
-            error = LifecycleError("rate_limited", f"too many frames; send this one again in {wait:.3f} s")
-            error.retry_after = wait
-            raise error
+            message = f"too many frames; send this one again in {wait:.3f} s"
+            raise LifecycleError("rate_limited", message, artifact_id, wait)
         self.paid_until[sender_id] = max(until, now) + self.spacing
         self.paid_until.move_to_end(sender_id)
         while next(iter(self.paid_until.values())) < now:

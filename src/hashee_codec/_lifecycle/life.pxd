@@ -6,6 +6,9 @@ from hashee_codec._sealing.header cimport Header
 cdef enum State:
     LIVE, SPENT, EXPIRED
 
+cdef enum:
+    CLOCK_SKEW = 300
+
 
 @cython.final
 @cython.no_gc
@@ -21,7 +24,7 @@ cdef class Life:
     cdef Conversation conversation
     cdef long long revision, expires_at
     cdef int updates
-    cdef State state
+    cdef unsigned char state, unsure
     cdef bytes seen
     cdef object content
 
@@ -44,6 +47,8 @@ cdef str key_of(Lives lives, str conversation_id, str artifact_id)
 cdef Life known(Lives lives, str conversation_id, str artifact_id)
 cdef Life live(Lives lives, str conversation_id, str artifact_id)
 cdef Life judge(Lives lives, Header header, double now)
+cdef int judge_beginning(Lives lives, Header header, double now, bint replacing) except -1
+cdef long long remaining(Lives lives, Life life) except -1
 cdef Life judge_response(Lives lives, Header header)
 cdef Life record(Lives lives, Life life, Header header, double now)
 cdef Life add(Lives lives, str key, str conversation_id, str owner, long long expires_at, State state)

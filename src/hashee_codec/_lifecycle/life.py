@@ -24,6 +24,8 @@ if not cython.compiled:
     # A SPENT card has had its last update and can still be shown. An EXPIRED one was ended by its sender.
     LIVE, SPENT, EXPIRED = range(3)
     State = int
+    # The seconds by which a sender's clock may run ahead.
+    CLOCK_SKEW = 300
 
 _TAG_BYTES = cython.declare(cython.Py_ssize_t, 6)
 
@@ -37,7 +39,7 @@ _REASONS = {
     "gap": "this change is based on a revision that is not the one held here; its sender should resend",
     "conflict": "a different card is held here under this id and revision; its sender should use a new id",
     "too_many_live": "the conversation has as many live cards as it may; expire one first",
-    "unknown_revision": "this answers a revision that the card has not reached",
+    "stale_response": "this does not answer the card as it now stands; look at it and answer again",
     "reentrant_call": "a callback called the object that was calling it",
 }
 
@@ -63,7 +65,9 @@ class Life:
     revision: cython.longlong
     expires_at: cython.longlong
     updates: cython.int
-    state: State
+    state: cython.uchar
+    unsure: cython.uchar
+    """In an Outbox: readers may not hold the current revision, so the next frame must be whole."""
     seen: bytes
     """The start of the nonce of each of the latest frames."""
     content: Any
@@ -157,14 +161,27 @@ def judge(lives: Lives, header: Header, now: cython.double) -> Life | None:
     life: Life | None = lives.cards.get(key_of(lives, header.conversation_id, header.artifact_id))
     if life is None:
         life = lives.cards.get(_early_end_key(lives, header))
-    code = _why_not_begin(lives, header, now) if life is None else _why_not_follow(life, header)
+    code = _why_not_begin(lives, header, now, False) if life is None else _why_not_follow(life, header)
     if code is not None:
         raise refusal(code, header.artifact_id)
     return life
 
 
+def judge_beginning(lives: Lives, header: Header, now: cython.double, replacing: cython.bint) -> cython.int:
+    """Raises unless a card with a new id may begin. If `replacing`, a live card is about to end."""
+    code = _why_not_begin(lives, header, now, replacing)
+    if code is not None:
+        raise refusal(code, header.artifact_id)
+    return 0
+
+
+def remaining(lives: Lives, life: Life) -> cython.longlong:
+    # A card restored under a lower limit still has its last update.
+    return max(lives.limits.max_updates - life.updates, 1) if life.state == LIVE else 0
+
+
 @cython.cfunc
-def _why_not_begin(lives: Lives, header: Header, now: cython.double) -> Any:
+def _why_not_begin(lives: Lives, header: Header, now: cython.double, replacing: cython.bint) -> Any:
     if header.expires_at is not None and header.expires_at <= max(now, lives.horizon):
         return "ended"
     if header.type == "artifact_expire":
@@ -172,7 +189,7 @@ def _why_not_begin(lives: Lives, header: Header, now: cython.double) -> Any:
     if header.expires_at is None:  # an update that does not hold all there is to know
         return "unknown_artifact"
     conversation: Conversation | None = lives.conversations.get(header.conversation_id)
-    full: cython.bint = conversation is not None and conversation.live >= lives.limits.max_live
+    full: cython.bint = conversation is not None and conversation.live - replacing >= lives.limits.max_live
     return "too_many_live" if full and header.revision < lives.limits.max_updates else None
 
 
@@ -211,7 +228,7 @@ def judge_response(lives: Lives, header: Header) -> Life:
     if _has_seen(life, header):
         raise refusal("duplicate", header.artifact_id)
     if life.state != LIVE or header.revision > life.revision:
-        raise refusal("ended" if life.state != LIVE else "unknown_revision", header.artifact_id)
+        raise refusal("ended" if life.state != LIVE else "stale_response", header.artifact_id)
     return life
 
 
@@ -224,7 +241,9 @@ def record(lives: Lives, life: Life | None, header: Header, now: cython.double) 
             if ending
             else key_of(lives, header.conversation_id, header.artifact_id)
         )
-        end = int(now) + lives.limits.max_lifetime if header.expires_at is None else header.expires_at
+        end = header.expires_at
+        if end is None:  # an expiry that does not say how long its card had to live
+            end = int(now) + lives.limits.max_lifetime + CLOCK_SKEW
         life = add(lives, key, header.conversation_id, header.sender_id, end, LIVE)
     if ending:
         _end(life, EXPIRED)

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from math import inf
 from typing import Any, Literal
 
 import cython
@@ -12,32 +11,52 @@ import cython
 from hashee_codec._errors import LifecycleError, invalid
 from hashee_codec._lifecycle.keeper import Content, Keeper
 from hashee_codec._lifecycle.life import Life
+from hashee_codec._lifecycle.pacing import Pacer
 from hashee_codec._lifecycle.sent import Sent
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.stored import COUNT
 
 if not cython.compiled:
     from hashee_codec._artifact.envelope import flag_argument, text_argument
-    from hashee_codec._lifecycle.answers import question_of
     from hashee_codec._lifecycle.life import (
         EXPIRED,
         LIVE,
         enter,
-        judge,
+        judge_beginning,
         judge_response,
         leave,
         live,
         record,
         refusal,
+        remaining,
     )
-    from hashee_codec._lifecycle.responses import accept, new_responses, responses_state, restore_responses
-    from hashee_codec._lifecycle.sent import expiry_frame, frame_again, private_copy, send_update, whole_frame
+    from hashee_codec._lifecycle.pacing import (
+        has_failed,
+        new_pacer,
+        next_frame,
+        next_wait,
+        owe,
+        send_now,
+        send_or_hold,
+        settle,
+    )
+    from hashee_codec._lifecycle.responses import accept, new_responses
+    from hashee_codec._lifecycle.sent import (
+        expiry_frame,
+        frame_again,
+        private_copy,
+        restore_sent,
+        sent_state,
+        successor,
+        whole_frame,
+    )
     from hashee_codec._sealing.codec import expiry_of
     from hashee_codec._sealing.frame import read_frame
-    from hashee_codec._sealing.ids import id_argument
+    from hashee_codec._sealing.ids import id_argument, is_id
     from hashee_codec._sealing.stored import damaged, member
+
+_IDS_REMEMBERED = 1000
 
 
 class Outbox(Keeper):
@@ -46,14 +65,14 @@ class Outbox(Keeper):
     It uses the Codec's clock and limits. With `compact`, an update is a JSON Patch where that is smaller.
     """
 
-    compact: bool
-    waiting: dict[str, None]
-    """The ids of the cards that `flush` owes a frame: for a staged state, or for a failed delivery."""
+    pacer: Pacer
+    used_ids: dict[str, None]
+    """The latest ids that the caller chose. Under a reused id, an old card's frames would fit the new one."""
 
     def __init__(self, codec: Codec, *, compact: bool = False) -> None:
         self._start(codec, "outbox", 0)
-        self.compact = flag_argument("compact", compact)
-        self.waiting = {}
+        self.pacer = new_pacer(self.codec, self.lives, flag_argument("compact", compact))
+        self.used_ids = {}
 
     def send(
         self,
@@ -85,11 +104,8 @@ class Outbox(Keeper):
         try:
             end = expiry_of(ttl, expires_at, now)
             card.ttl = max(int(end - now), 1)
-            frame = self._first_frame(
-                card, None if artifact_id is None else id_argument("artifact_id", artifact_id), end, now
-            )
-            self._begin(card, frame, now)
-            return frame
+            chosen = None if artifact_id is None else id_argument("artifact_id", artifact_id)
+            return self._begin(card, chosen, end, None, now)[0]
         finally:
             leave(self.lives)
 
@@ -102,7 +118,9 @@ class Outbox(Keeper):
         """
         now = enter(self.lives)
         try:
-            return self._update(self._known(artifact_id), new_artifact, flag_argument("final", final), now)
+            return send_now(
+                self.pacer, self._known(artifact_id), new_artifact, flag_argument("final", final), now
+            )
         finally:
             leave(self.lives)
 
@@ -119,14 +137,8 @@ class Outbox(Keeper):
         copy = private_copy(self.codec, new_artifact)
         now = enter(self.lives)
         try:
-            life = self._live(artifact_id)
-            card = cython.declare(Sent, life.content)
-            card.interval = interval
-            if self._turn(life) <= now and life.updates + 1 < self.codec.limits.max_updates:
-                return self._update(life, copy, False, now)
-            card.staged = copy
-            self.waiting[life.key] = None
-            return None
+            life = live(self.lives, self.codec.conversation_id, id_argument("artifact_id", artifact_id))
+            return send_or_hold(self.pacer, life, copy, interval, now)
         finally:
             leave(self.lives)
 
@@ -135,15 +147,9 @@ class Outbox(Keeper):
 
         With `final`, nothing waits for its turn, and a held state may take a card's last update.
         """
-        forced = flag_argument("final", final)
         now = enter(self.lives)
         try:
-            for life in self._waiting():
-                if forced or self._turn(life) <= now:
-                    frame = self._send_waiting(life, forced, now)
-                    if frame is not None:
-                        return frame
-            return None
+            return next_frame(self.pacer, flag_argument("final", final), now)
         finally:
             leave(self.lives)
 
@@ -151,22 +157,22 @@ class Outbox(Keeper):
         """Seconds until `flush` has a frame, or None if only another call can give it one."""
         now = enter(self.lives)
         try:
-            turn = min([self._turn(life) for life in self._waiting()], default=inf)
-            return None if turn == inf else float(max(turn - now, 0.0))
+            wait: float | None = next_wait(self.pacer, now)
+            return wait
         finally:
             leave(self.lives)
 
     def expire(self, artifact_id: str) -> Frame:
-        """Ends a card. If that frame has `failed`, this gives another."""
+        """Ends a card. After `failed` or `restore`, a second call gives another."""
         now = enter(self.lives)
         try:
             life = self._known(artifact_id)
-            if life.state == EXPIRED and life.key in self.waiting:
-                frame = frame_again(self.codec, life)
-            else:
-                frame = expiry_frame(self.codec, life, life.revision + 1)
-                record(self.lives, judge(self.lives, frame.header, now), frame.header, now)
-            self.waiting.pop(life.key, None)
+            if life.state == LIVE:
+                return self._end(life, now)
+            if life.state != EXPIRED or not life.unsure:
+                raise refusal("ended", life.key)
+            frame = frame_again(self.codec, life)
+            settle(self.pacer, life)
             return frame
         finally:
             leave(self.lives)
@@ -185,9 +191,7 @@ class Outbox(Keeper):
         try:
             life = cython.declare(Life, self.lives.cards.get(header.artifact_id))
             if life is not None:  # else its time has passed, and there is nothing to make good
-                self.waiting[life.key] = None
-                if life.content is not None:
-                    cython.cast(Sent, life.content).unsure = True
+                owe(self.pacer, life, True)
         finally:
             leave(self.lives)
 
@@ -203,8 +207,7 @@ class Outbox(Keeper):
         """How many more updates the card may have, the final one included."""
         enter(self.lives)
         try:
-            life = self._known(artifact_id)
-            return self.codec.limits.max_updates - life.updates if life.state == LIVE else 0
+            return remaining(self.lives, self._known(artifact_id))
         finally:
             leave(self.lives)
 
@@ -213,31 +216,12 @@ class Outbox(Keeper):
 
         Returns the old card's expiry, unless it has ended already, and then the new card.
         """
-        card: Sent = cython.declare(Sent, Sent.__new__(Sent))
         given = None if new_artifact is None else private_copy(self.codec, new_artifact)
         now = enter(self.lives)
         try:
             life = self._known(artifact_id)
-            old = cython.declare(Sent, life.content)
-            if old is None:
-                raise refusal("ended", life.key)
-            card.artifact = dict(given or old.staged or old.artifact)
-            if card.artifact.get("artifact_id") == life.key:
-                del card.artifact["artifact_id"]
-            card.title, card.summary, card.forwardable, card.ttl = (
-                old.title,
-                old.summary,
-                old.forwardable,
-                old.ttl,
-            )
-            card.responses = new_responses(old.responses.policy, old.responses.responders)
-            frames = [self._first_frame(card, None, int(now) + card.ttl, now)]
-            if life.state == LIVE:
-                frames.insert(0, expiry_frame(self.codec, life, life.revision + 1))
-                record(self.lives, life, cython.cast(Frame, frames[0]).header, now)
-                self.waiting.pop(life.key, None)
-            self._begin(card, frames[-1], now)
-            return frames
+            card = successor(life, given)
+            return self._begin(card, None, int(now) + card.ttl, life if life.state == LIVE else None, now)
         finally:
             leave(self.lives)
 
@@ -250,7 +234,7 @@ class Outbox(Keeper):
         try:
             life = judge_response(self.lives, message.header)
             card = cython.declare(Sent, life.content)
-            accept(card.responses, card.artifact, life.revision, message, self.codec.limits.max_responders)
+            accept(card.responses, card.artifact, card.staged, life.revision, message, self.codec.limits)
             card.awaited = True
             return message
         finally:
@@ -263,97 +247,53 @@ class Outbox(Keeper):
         Frames sealed before the export may not have been sent, so each card's first update is whole.
         """
         outbox = Outbox(codec, compact=compact)
-        outbox._load(state)
+        used = member(outbox._load(state), "used_ids", list)
+        if not all([is_id(name) for name in used]):
+            raise damaged("an id in it is not valid")
+        outbox.used_ids = dict.fromkeys(used)
         return outbox
 
     # C methods.
 
-    def _live(self, artifact_id: object) -> Life:
-        return live(self.lives, self.codec.conversation_id, id_argument("artifact_id", artifact_id))
-
-    def _first_frame(self, card: Sent, artifact_id: str | None, expires_at: int, now: float) -> Frame:
+    def _begin(
+        self, card: Sent, artifact_id: str | None, expires_at: int, replaced: Life | None, now: float
+    ) -> list[Frame]:
+        """The expiry of the `replaced` card, if there is one, and then the new card's frame."""
         frame = whole_frame(self.codec, card, card.artifact, artifact_id, 0, expires_at, now)
-        if frame.header.artifact_id in self.lives.cards:
-            raise LifecycleError(
-                "id_in_use",
-                "a card with this id has been sent; update it, or use a new id",
-                frame.artifact_id,
-            )
+        key = frame.header.artifact_id
+        if key in self.lives.cards or key in self.used_ids:
+            raise LifecycleError("id_in_use", "a card with this id has been sent; use a new id", key)
+        judge_beginning(self.lives, frame.header, now, replaced is not None)
+        frames = [frame] if replaced is None else [self._end(replaced, now), frame]
+        life = record(self.lives, None, frame.header, now)
+        life.content, card.sent_at = card, now
+        settle(self.pacer, life)
+        if artifact_id is not None or card.artifact.get("artifact_id") == key:
+            self.used_ids[key] = None
+            if len(self.used_ids) > _IDS_REMEMBERED:
+                del self.used_ids[next(iter(self.used_ids))]
+        return frames
+
+    def _end(self, life: Life, now: float) -> Frame:
+        frame = expiry_frame(self.codec, life, life.revision + 1)
+        record(self.lives, life, frame.header, now)
+        settle(self.pacer, life)
         return frame
 
-    def _begin(self, card: Sent, frame: Frame, now: float) -> int:
-        record(self.lives, judge(self.lives, frame.header, now), frame.header, now).content = card
-        card.sent_at = now
-        return 0
-
-    def _update(self, life: Life, artifact: Any, final: bool, now: float) -> Frame | None:
-        # A spent card passes only to have its last frame made good; `judge` refuses any change to it.
-        if life.state != LIVE and not (life.content is not None and cython.cast(Sent, life.content).unsure):
-            raise refusal("ended", life.key)
-        frame = send_update(self.codec, self.lives, life, artifact, self.compact, final, now)
-        if self.waiting:
-            self.waiting.pop(life.key, None)
-        return frame
-
-    def _turn(self, life: Life) -> float:
-        """When the card's next paced frame may go."""
-        card: Sent | None = cython.declare(Sent, life.content)
-        if card is None:
-            return 0
-        left = self.codec.limits.max_updates - life.updates
-        if life.state == LIVE and left <= 1 and not card.unsure:
-            return inf
-        # The wait grows as updates run out, so that a long job goes on moving rather than stopping early.
-        stretch = (
-            1.0
-            if card.awaited or card.unsure
-            else max(0.5 * self.codec.limits.max_updates / max(left, 1), 1.0)
-        )
-        return card.sent_at + card.interval * stretch * stretch
-
-    def _send_waiting(self, life: Life, final: bool, now: float) -> Frame | None:
-        card = cython.declare(Sent, life.content)
-        if card is None:
-            expiry = frame_again(self.codec, life)
-            del self.waiting[life.key]
-            return expiry
-        staged = card.staged
-        if staged is not None and (final or life.updates + 1 < self.codec.limits.max_updates):
-            return self._update(life, staged, final, now)
-        frame = self._update(life, card.artifact, False, now)
-        if staged is not None:  # it goes on waiting for the last update
-            card.staged = staged
-            self.waiting[life.key] = None
-        return frame
-
-    def _waiting(self) -> list[Life]:
-        self.waiting = {key: None for key in self.waiting if key in self.lives.cards}
-        return [self.lives.cards[key] for key in self.waiting]
+    def _own_state(self, whole: bool) -> dict[str, Any]:
+        return {"used_ids": list(self.used_ids) if whole else []}
 
     def _more_state(self, life: Life) -> dict[str, Any]:
-        state: dict[str, Any] = {"waiting": life.key in self.waiting}
-        card = cython.declare(Sent, life.content)
-        if card is not None:
-            state.update(responses=responses_state(card.responses), ttl=card.ttl, staged=card.staged)
-            state.update(sent_at=card.sent_at, interval=card.interval)
-        return state
+        state = {} if life.content is None else sent_state(life.content)
+        return {**state, "failed": has_failed(self.pacer, life)}
 
     def _restored_content(self, life: Life, state: dict[str, Any]) -> Content | None:
         if life.owner != self.codec.sender_id or "\t" in life.key or life.revision > 1 << 30:
             raise damaged("it holds a card that this sender did not send")
-        if member(state, "waiting", bool):
-            self.waiting[life.key] = None
-        if life.state == EXPIRED:
-            return None
-        card: Sent = cython.declare(Sent, Sent.__new__(Sent))
-        card.responses = restore_responses(member(state, "responses", dict))
-        for run in card.responses.past:
-            if run["question"] is not None:
-                run["question"] = question_of(self._stored_artifact(run, "question"))
-        card.staged = None if state.get("staged") is None else self._stored_artifact(state, "staged")
-        card.sent_at, card.interval = (
-            member(state, "sent_at", (int, float)),
-            member(state, "interval", (int, float)),
+        card: Sent | None = cython.declare(
+            Sent, None if life.state == EXPIRED else restore_sent(self.codec, life, state)
         )
-        card.ttl, card.unsure = min(member(state, "ttl", COUNT), 1 << 40), True
+        life.unsure = True
+        if member(state, "failed", bool) or (card is not None and card.staged is not None):
+            owe(self.pacer, life, state["failed"])
         return card

@@ -8,12 +8,14 @@ import cython
 
 from hashee_codec._artifact import rules
 from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._limits import Limits
 from hashee_codec._sealing.message import Message
 from hashee_codec._sealing.stored import COUNT
 
 if not cython.compiled:
     from hashee_codec._json.tree import same
     from hashee_codec._lifecycle.answers import check_answer, question_of
+    from hashee_codec._lifecycle.life import refusal
     from hashee_codec._sealing.ids import id_argument, is_count, is_id
     from hashee_codec._sealing.stored import damaged, member
 
@@ -29,9 +31,10 @@ class Responses:
     """"once", "many", or None to follow the kind of card, which an update may change."""
     responders: frozenset[str] | None
     past: list[Any]
-    """The earlier revisions that can still be answered: {"first", "last", "question"} for each run of them."""
+    """The earlier revisions that can still be answered: {"first", "last", "question"} for each run."""
     senders: dict[str, Any]
-    """For each sender: its latest answers as nonce: (revision, sequence), and at "" the last dropped.
+    """For each sender, "latest" is its newest answers as nonce: (revision, sequence), and "dropped" the
+    highest sequence dropped from there for each revision.
 
     An answer no newer than that is refused, so dropping a record never lets its replay in.
     """
@@ -72,38 +75,41 @@ def supersede(responses: Responses, artifact: dict[str, Any], revision: cython.l
 def accept(
     responses: Responses,
     artifact: dict[str, Any],
+    staged: dict[str, Any] | None,
     revision: cython.longlong,
     message: Message,
-    max_responders: cython.Py_ssize_t,
+    limits: Limits,
 ) -> cython.int:
     """Raises unless `message` counts as an answer to the card, now at `revision`. Only then records it."""
     header = message.header
     if responses.responders is not None and header.sender_id not in responses.responders:
         raise LifecycleError("not_a_responder", "this sender may not answer this card", header.artifact_id)
-    records: dict[str, Any] = responses.senders.get(header.sender_id) or {}
-    nonce, place = header.nonce.hex(), (header.revision, message.sequence)
-    if nonce in records:
-        raise LifecycleError("duplicate", "this response has arrived before", header.artifact_id)
-    once: cython.bint = _is_once(responses, artifact)
+    records: dict[str, Any] = responses.senders.get(header.sender_id) or {"latest": {}, "dropped": {}}
+    latest, dropped, nonce = records["latest"], records["dropped"], header.nonce.hex()
+    if nonce in latest:
+        raise refusal("duplicate", header.artifact_id)
     questions = [question_of(artifact)] if header.revision == revision else []
-    if not once:
+    if _is_once(responses, artifact):
+        # A held state is what the sender now means, though no reader has seen it.
+        if not questions or (staged is not None and not same(staged, artifact)):
+            raise refusal("stale_response", header.artifact_id)
+        if str(revision) in dropped or any([earlier[0] == revision for earlier in latest.values()]):
+            reason = "this sender has answered this revision"
+            raise LifecycleError("already_answered", reason, header.artifact_id)
+    else:
         questions += [
             run["question"] for run in responses.past if run["first"] <= header.revision <= run["last"]
         ]
-    if not questions or place <= records.get("", ()):
-        reason = "this answers the card as it was before; answer it as it is now"
-        raise LifecycleError("stale_response", reason, header.artifact_id)
-    if once and any([earlier[0] == revision for earlier in records.values()]):
-        raise LifecycleError("already_answered", "this sender has answered this revision", header.artifact_id)
-    if not records and len(responses.senders) >= max_responders:
-        raise LifecycleError(
-            "too_many_responders", f"{max_responders:,} senders have answered this card", header.artifact_id
-        )
+        if not questions or message.sequence <= dropped.get(str(header.revision), -1):
+            raise refusal("stale_response", header.artifact_id)
+    if header.sender_id not in responses.senders and len(responses.senders) >= limits.max_responders:
+        reason = f"{limits.max_responders:,} senders have answered this card, which is the limit"
+        raise LifecycleError("too_many_responders", reason, header.artifact_id)
     check_answer(questions[0], cython.cast(str, message.ref_action), message.values)
-    records[nonce] = place
-    if len(records) > RECORDS_A_SENDER:
-        records.pop("", None)
-        records[""] = records.pop(min(records, key=records.__getitem__))
+    latest[nonce] = (header.revision, message.sequence)
+    if len(latest) > RECORDS_A_SENDER:
+        answered, sequence = latest.pop(min([(place[1], key) for key, place in latest.items()])[1])
+        dropped[str(answered)] = max(sequence, dropped.get(str(answered), 0))
     responses.senders[header.sender_id] = records
     return 0
 
@@ -129,11 +135,12 @@ def restore_responses(state: Any) -> Responses:
         responses.past.append(
             {"first": first, "last": last, "question": member(run, "question", (dict, type(None)))}
         )
-    senders = member(state, "senders", dict)
-    for sender_id in senders:
-        records = responses.senders[sender_id] = {}
-        for nonce, place in member(senders, sender_id, dict).items():
-            if type(place) is not list or len(place) != 2 or not is_count(place[0]) or not is_count(place[1]):
-                raise damaged("a record of a response is not valid")
-            records[nonce] = tuple(place)
+    for sender_id, records in member(state, "senders", dict).items():
+        latest, dropped = member(records, "latest", dict), member(records, "dropped", dict)
+        counts = list(dropped.values())
+        for place in latest.values():
+            counts += place if type(place) is list and len(place) == 2 else [None]
+        if not all([is_count(count) for count in counts]):
+            raise damaged("a record of a response is not valid")
+        responses.senders[sender_id] = {"latest": latest, "dropped": dropped}
     return responses
