@@ -1,0 +1,7 @@
+import pytest
+from lifecycle.scene import Scene
+
+
+@pytest.fixture
+def scene(clock):
+    return Scene(clock)
