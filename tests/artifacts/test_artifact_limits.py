@@ -1,5 +1,6 @@
 """Each limit on an artifact, at n and n + 1, through every call that takes one."""
 
+import datetime as dt
 import json
 import pickle
 
@@ -58,6 +59,16 @@ def test_size_is_that_of_the_canonical_bytes(artifact):
     for call in (hc.validate, hc.encode, CALLS["decode"]):
         call(artifact, limits=hc.Limits(max_artifact_bytes=size))
         assert refusal(call, artifact, limits=hc.Limits(max_artifact_bytes=size - 1)).excess == 1
+
+
+def test_no_kind_of_value_is_measured_short():
+    numbers = [sign * (10**power - less) for power in range(16) for sign in (1, -1) for less in (0, 1)]
+    numbers += [number / scale for number in numbers for scale in (1, 10, 100, 1000, 7e5, 7e-8)]
+    texts = [char + wide for char in map(chr, range(0x81)) for wide in ("", "é", "字", "🚀")]
+    for value in [*numbers, *texts, None, True, False, [], {}, dt.datetime.max.replace(tzinfo=dt.UTC)]:
+        artifact = payload("reply", v=[value] * 200)
+        limits = hc.Limits(max_artifact_bytes=len(hc.dumps(artifact)) - 1)
+        assert refusal(hc.validate, artifact, limits=limits).excess == 1, value
 
 
 def test_the_message_gives_the_figure_the_limit_and_the_unit():

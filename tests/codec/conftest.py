@@ -31,6 +31,8 @@ def frames(codec):
     card = {"ref_artifact": "a1", "revision": 2}
     return {
         "artifact": codec.seal_artifact(FORM, title=SECRET, summary=SECRET, artifact_id="a1"),
+        # A long frame's payload is cut out before the rest is parsed.
+        "long": codec.seal_artifact(FORM, title=SECRET * 80, artifact_id="a3"),
         "updates": codec.seal_update(**card, based_on_revision=1, updates={"name": {"value": SECRET}}),
         "whole": codec.seal_update(**card, artifact=FORM),
         "response": codec.seal_response(**card, ref_action="submit", values={"name": SECRET}),
@@ -38,6 +40,6 @@ def frames(codec):
     }
 
 
-@pytest.fixture(params=["artifact", "updates", "whole", "response", "expiry"])
+@pytest.fixture(params=["artifact", "long", "updates", "whole", "response", "expiry"])
 def frame(request, frames):
     return frames[request.param]

@@ -78,6 +78,7 @@ def test_open_takes_bytes_and_text(frame, reader, form):
 def test_an_id_inside_a_payload_artifact_is_the_cards_id(codec):
     artifact = {**VOTE, "artifact_id": "a1"}
     assert codec.seal_artifact(artifact).artifact_id == "a1"
+    assert problems(codec.seal_artifact, {**VOTE, "artifact_id": "a\n"}) == [("invalid_id", "/artifact_id")]
     mismatch = [("id_mismatch", "/artifact_id")]
     assert problems(codec.seal_artifact, artifact, artifact_id="a2") == mismatch
     assert problems(codec.seal_update, ref_artifact="a2", revision=1, artifact=artifact) == mismatch

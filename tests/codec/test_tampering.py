@@ -40,6 +40,7 @@ def test_a_respaced_reordered_or_reescaped_frame_opens(frame, reader):
     text = json.dumps(dict(reversed(fields.items())), indent=2)
     text = text.replace("/", "\\/").replace("agent", "\\u0061gent").replace("\n", "\r\n")
     assert reader.open(text).sender_id == "agent-1"
+    assert opens(reader, frame.data.replace(b"A", b"\\u0041"))
 
 
 @pytest.mark.parametrize(
@@ -75,8 +76,17 @@ def test_a_payload_cannot_move_to_another_header(frames, reader):
             assert opens(reader, edited(target, encrypted_payload=moved)) == (source is target)
 
 
-def test_only_canonical_base64_is_read(codec, reader):
-    frame = codec.seal_update(ref_artifact="a1", revision=1, updates={"kk": {}})
+@pytest.mark.parametrize("name", ["encrypted_payload", "\\u0065ncrypted_payload"])
+def test_of_two_payloads_the_last_counts_as_in_json_parse(frames, reader, name):
+    data = frames["long"].data.decode()
+    other = f'"{name}":"{"A" * 64}"'
+    assert opens(reader, "{" + other + "," + data[1:])
+    assert not opens(reader, data[:-1] + "," + other + "}")
+
+
+@pytest.mark.parametrize("length", [0, 3000])
+def test_only_canonical_base64_is_read(codec, reader, length):
+    frame = codec.seal_update(ref_artifact="a1", revision=1, updates={"kk" + "k" * length: {}})
     text = json.loads(frame.data)["encrypted_payload"]
     alphabet = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
     body = text.rstrip("=")

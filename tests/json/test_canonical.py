@@ -90,11 +90,11 @@ def test_every_character_is_escaped_only_where_it_must_be():
     assert hc.loads(hc.dumps(everything)) == everything
 
 
-@pytest.mark.parametrize("depth", [199, 200, 201, 254, 255, 256, 399, 400, 401, 512])
+@pytest.mark.parametrize("depth", [199, 200, 201, 254, 255, 256, 399, 400, 401, 800])
 @pytest.mark.parametrize("key", [None, "k", "\U0001f680"])
 @pytest.mark.parametrize(("leaf", "written"), [(5.0, "5"), (10**16, "1" + "0" * 16), (3e20, "3" + "0" * 20)])
 def test_nesting_deeper_than_orjson_writes(depth, key, leaf, written):
-    limits = hc.Limits(max_depth=512)
+    limits = hc.Limits(max_depth=800)
     opening, closing = ("[", "]") if key is None else (f'{{"{key}":', "}")
     data = hc.dumps(nested(depth, leaf, key), limits=limits)
     assert data.decode() == opening * depth + written + closing * depth

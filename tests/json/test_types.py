@@ -103,7 +103,14 @@ REFUSED = {
         np.int64(2**53 + 1),
         *map(Decimal, ["0.1234567890123456789", "9007199254740993", "1e400", "1e-400"]),
     ],
-    "lone_surrogate": [SECRET + "\ud83d", "\udc00", "\ud83d\ude80", Text("\ud83d"), {SECRET + "\ud83d": 1}],
+    "lone_surrogate": [
+        SECRET + "\ud83d",
+        "\udc00",
+        "🚀\udfff",
+        "\ud83d\ude80",
+        Text("\ud83d"),
+        {SECRET + "\ud83d": 1},
+    ],
     "unsupported_type": [
         SECRET.encode(),
         {SECRET},
