@@ -101,7 +101,7 @@ def test_a_signature_has_one_spelling(chat, bob):
 def test_the_signature_covers_every_field(chat, bob):
     data = answer(chat.sealer(ALICE))
     other = json.loads(answer(chat.sealer(ALICE)))
-    changes = {"artifact_id": "a2", "revision": 1, "type": "artifact_expire", "key_id": "0" * 64, "epoch": 2}
+    changes = {"artifact_id": "a2", "revision": 1, "key_id": "0" * 64, "epoch": 2}
     changes |= {name: other[name] for name in ["encrypted_payload", "signature"]}
     changes |= {"signer": ALICE_PHONE.public.device_id, "wraps": {}}
     for name, value in changes.items():

@@ -55,8 +55,8 @@ function parse(data) {
 const bytesOf = (data) => (typeof data === "string" ? utf8(data) : data);
 const isObject = (value) => Object.prototype.toString.call(value) === "[object Object]";
 const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
-const isId = (value) =>
-  typeof value === "string" && /^[^\0-\x1f\x7f\p{Surrogate}]+$/u.test(value) && utf8(value).length <= 255;
+const isText = (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value);
+const isId = (value) => isText(value) && /^[^\0-\x1f\x7f]+$/.test(value) && utf8(value).length <= 255;
 
 /** RFC 8785 JSON, as a string. What has no JSON form is refused, where JSON.stringify would drop it. */
 export function canonical(value) {
@@ -68,7 +68,7 @@ export function canonical(value) {
   const type = typeof value;
   need(value === null || ["string", "number", "boolean"].includes(type), "unsupported_type", "this value has no JSON form");
   need(type !== "number" || Number.isFinite(value), "not_finite", "JSON has no NaN or infinity");
-  need(type !== "string" || !/\p{Surrogate}/u.test(value), "lone_surrogate", "a string holds a lone surrogate");
+  need(type !== "string" || isText(value), "lone_surrogate", "a string holds a lone surrogate");
   return JSON.stringify(value);
 }
 
@@ -79,7 +79,7 @@ const C = (value) => utf8(canonical(value));
 const FIELDS = {
   encrypted_payload: (value) => typeof value === "string",
   forwardable: (value) => typeof value === "boolean",
-  wraps: (value) => isObject(value) && Object.entries(value).flat().every(isId),
+  wraps: (value) => isObject(value) && Object.values(value).every(isId) && Object.keys(value).every(isText),
   revision: isCount,
   based_on_revision: isCount,
   expires_at: isCount,
@@ -101,7 +101,7 @@ function readFrame(data) {
   const bytes = bytesOf(data);
   need(bytes.byteLength <= MAX_FRAME_BYTES, "too_large", `the frame is over ${MAX_FRAME_BYTES} bytes`);
   const fields = parse(bytes);
-  wellFormed(typeof fields?.format === "string", 'expected an object with a "format"');
+  wellFormed(isText(fields?.format), 'expected an object with a "format"');
   need(fields.format === FORMAT, "unknown_format", `this module reads only ${FORMAT} frames`);
   wellFormed(TYPES.has(fields.type), 'unknown "type"');
   const [must, may] = TYPES.get(fields.type);
@@ -116,8 +116,12 @@ function readFrame(data) {
   const { signature, ...unsigned } = fields;
   const { encrypted_payload, ...header } = unsigned;
   wellFormed(header.type !== "artifact" || header.revision === 0, "a new artifact has revision 0");
-  const partial = header.type === "artifact_update" && !header.subtype;
-  wellFormed(!(partial && "expires_at" in header), 'only an update with a whole artifact has "expires_at"');
+  if (header.type === "artifact_update" || header.type === "artifact_expire") {
+    wellFormed(header.revision > (header.based_on_revision ?? 0), '"revision" must be above 0 and its base');
+  }
+  if (header.type === "artifact_update" && !header.subtype) {
+    wellFormed(!("expires_at" in header || "forwardable" in header), "a partial update has a whole one's fields");
+  }
   const payload = fromBase64(encrypted_payload);
   wellFormed(payload?.length >= 12, '"encrypted_payload" is not base64 of a nonce and a ciphertext');
   return { header, unsigned, signature, payload };
