@@ -3,8 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
+CORE := setup.py $(shell find src -name '*.pxd' -o -path '*/_*.py')
 
-.PHONY: demo test lint bench build clean
+.PHONY: demo test lint bench build wheels clean
 
 demo: build
 	$(BIN)/python examples/demo.py
@@ -22,7 +23,16 @@ bench: build $(VENV)/.bench
 
 # Compiles what has changed, beside its source.
 build: $(VENV)/.installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	@$(MAKE) --no-print-directory --silent build/.compiled
+
+# The wheel is built from the sdist, so nothing else in this tree can get into it. LDSHARED drops any
+# library path of this Python's own, and strips. The wheel links only libc, so it needs no patching.
+wheels: $(VENV)/.wheels
+	@test "$$(uname)" = Linux || { echo 'make wheels is for Linux; see docs/install.md'; exit 1; }
+	rm -rf build/dist src/*.egg-info
+	CPPFLAGS=-g0 LDSHARED='$(CC) -shared -s' $(BIN)/python -m build --quiet --outdir build/dist
+	$(BIN)/auditwheel repair --patcher none --wheel-dir wheels build/dist/*.whl
+	cp build/dist/*.tar.gz wheels/
 
 clean:
 	rm -rf build src/*.egg-info
@@ -33,11 +43,19 @@ $(VENV)/.created:
 	$(PIP) --upgrade 'pip>=25.1'
 	touch $@
 
+# An editable install compiles everything, so it counts as a build.
 $(VENV)/.installed: pyproject.toml | $(VENV)/.created
 	$(PIP) --group build
 	$(PIP) --no-build-isolation --editable .
+	mkdir -p build
+	touch $@ build/.compiled
+
+build/.compiled: $(CORE)
+	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(VENV)/.created
+$(VENV)/.test $(VENV)/.lint $(VENV)/.bench $(VENV)/.wheels: $(VENV)/.%: pyproject.toml | $(VENV)/.created
 	$(PIP) --group $*
 	touch $@
+
+-include fuzz/rules.mk

@@ -1,6 +1,6 @@
 """Compiles every module that has a .pxd beside it. A failed compile fails the install.
 
-HASHEE_CODEC_TRACE=1 builds with line tracing, to measure coverage of the compiled code.
+HASHEE_CODEC_TRACE=1, in a clean tree, builds with line tracing to measure coverage of the compiled code.
 """
 
 import os
@@ -11,7 +11,26 @@ from setuptools import Extension, setup
 
 TRACE = os.environ.get("HASHEE_CODEC_TRACE") == "1"
 
-sources = [pxd.with_suffix(".py") for pxd in sorted(Path("src").rglob("*.pxd"))]
+declarations = sorted(Path("src").rglob("*.pxd"))
+sources = [pxd.with_suffix(".py") for pxd in declarations if pxd.with_suffix(".py").exists()]
+
+
+def drop_stale_output() -> None:
+    """Removes what Cython's own tracking of dependencies would leave in use."""
+    # It misses `from cython.cimports.package import module`, which is how a .pxd with no module is
+    # reached, and it knows nothing of the directives in this file.
+    shared = [Path(__file__), *(pxd for pxd in declarations if pxd.with_suffix(".py") not in sources)]
+    changed = max(path.stat().st_mtime for path in shared)
+    for generated in (source.with_suffix(".c") for source in sources):
+        if generated.exists() and generated.stat().st_mtime < changed:
+            generated.unlink()
+    # Python would go on importing the binary of a module that is gone, or is no longer compiled.
+    for binary in [*Path("src").rglob("*.so"), *Path("src").rglob("*.pyd")]:
+        if binary.with_name(binary.name.partition(".")[0] + ".py") not in sources:
+            binary.unlink()
+
+
+drop_stale_output()
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts[1:]),
@@ -19,7 +38,6 @@ extensions = [
         define_macros=[("CYTHON_TRACE", "1"), ("CYTHON_USE_SYS_MONITORING", "0")] if TRACE else [],
     )
     for source in sources
-    if source.exists()
 ]
 
 setup(

@@ -1,0 +1,16 @@
+"""Prints pip constraints that hold each declared requirement at its lowest version."""
+
+import re
+import tomllib
+from pathlib import Path
+
+config = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+for requirement in [
+    *config["build-system"]["requires"],
+    *config["project"]["dependencies"],
+    *config["project"]["optional-dependencies"]["agent"],
+]:
+    floor = re.match(r"([\w-]+)>=([\d.]+)", requirement)
+    if not floor:
+        raise SystemExit(f"{requirement} declares no lowest version")
+    print(f"{floor[1]}=={floor[2]}")
