@@ -22,7 +22,9 @@ class Parser(argparse.ArgumentParser):
 def parse(argv: list[str] | None) -> argparse.Namespace:
     """Exits with status 2 on bad usage."""
     args, extra = _parser().parse_known_args(argv)
-    if extra:
+    if "files" in args and all(word == STDIN or not word.startswith("-") for word in extra):
+        args.files += extra  # argparse ends a list at the first option
+    elif extra:
         # Values are not echoed, because one may be a key that was given by mistake.
         names = [word.partition("=")[0] for word in extra if word.startswith("--")]
         if "--key" in names:

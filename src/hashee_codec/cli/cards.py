@@ -15,6 +15,7 @@ OPTIONS = (
     "expires_at",
     "conversation_id",
 )
+_MAX_PROBLEMS = 100
 
 
 def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
     options: dict[str, Any] = value if wrapped else {"artifact": value}
 
     unknown = [name for name in options if name not in OPTIONS]
-    problems = [_unknown_option(name) for name in unknown[: len(OPTIONS)]]
+    problems = [_unknown_option(name) for name in unknown[:_MAX_PROBLEMS]]
     try:
         hc.validate(options["artifact"], strict=strict)
     except hc.ValidationError as error:
@@ -35,7 +36,7 @@ def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
             raise
         problems += [problem._replace(path=f"/artifact{problem.path}") for problem in error.problems]
     if problems:
-        raise hc.ValidationError(problems)
+        raise hc.ValidationError(problems[:_MAX_PROBLEMS])
 
     # The rules for the other options, and the limit on the whole message, live in the Codec.
     conversation_id = options.get("conversation_id")

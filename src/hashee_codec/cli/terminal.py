@@ -39,5 +39,7 @@ def say_exactly(data: bytes) -> None:
     if sys.stdout.isatty():
         say(data.decode())
     else:
-        sys.stdout.buffer.write(data)
+        left = memoryview(data)
+        while left:  # with PYTHONUNBUFFERED, a write to a disk that fills takes only a part
+            left = left[sys.stdout.buffer.write(left) :]
         sys.stdout.buffer.flush()
