@@ -1,0 +1,48 @@
+# Instrumented builds. Each is made in a copy under build/, so the ordinary build is untouched.
+# They need Linux; `fuzz` also needs clang. See docs/testing.md.
+FUZZ_SECONDS ?= 600
+FUZZ_JOBS ?= 2
+FUZZ_TARGETS ?=
+TESTS ?= tests
+# These build the package afresh, run other programs, or measure time and memory.
+UNINSTRUMENTED := packaging playground hardening/measured
+
+# Python's own assertions are on, and Cython's free lists are off because they would hide a use after free.
+CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FREELISTS=0 \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# CPython frees little at exit, so leaks are left to tests/hardening/measured/test_leaks.py.
+SANITIZED := PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	UBSAN_OPTIONS=print_stacktrace=1
+
+# $(call build_copy,FOLDER,VARIABLES). tar keeps the times of files, so only what has changed is compiled.
+define build_copy
+	mkdir -p build/$(1)
+	tar -cf - --exclude='*.c' --exclude='*.so' --exclude=__pycache__ --exclude='*.egg-info' \
+		setup.py pyproject.toml README.md LICENSE src | tar -xf - -C build/$(1)
+	cd build/$(1) && $(2) $(abspath $(BIN))/python setup.py --quiet build_ext --inplace
+endef
+
+.PHONY: fuzz sanitize coverage
+
+fuzz: $(VENV)/.installed $(VENV)/.test $(VENV)/.atheris
+	$(call build_copy,fuzz,CC=clang LDSHARED='clang -shared' CFLAGS='$(CHECKED) -fsanitize=fuzzer-no-link')
+	$(SANITIZED) PYTHONPATH=$(CURDIR)/build/fuzz/src $(BIN)/python -m fuzz.run \
+		--seconds $(FUZZ_SECONDS) --jobs $(FUZZ_JOBS) $(FUZZ_TARGETS)
+
+sanitize: $(VENV)/.installed $(VENV)/.test
+	$(call build_copy,sanitize,CC=gcc CFLAGS='$(CHECKED)')
+	$(SANITIZED) PYTHONPATH=$(CURDIR)/build/sanitize/src \
+		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		$(BIN)/python -m pytest --capture=sys $(TESTS) $(UNINSTRUMENTED:%=--ignore=tests/%)
+
+# Cython's plugin finds each module's C file from the folder in which it was built.
+coverage: $(VENV)/.installed $(VENV)/.test $(VENV)/.coverage
+	$(call build_copy,coverage,HASHEE_CODEC_TRACE=1 CFLAGS='-O0 -w')
+	cd build/coverage && export PYTHONPATH=$$PWD/src COVERAGE_RCFILE=$(CURDIR)/fuzz/coverage.ini && \
+		$(abspath $(BIN))/coverage run -m pytest --quiet $(abspath $(TESTS)) \
+			$(UNINSTRUMENTED:%=--ignore=$(CURDIR)/tests/%); \
+		status=$$?; $(abspath $(BIN))/coverage report && exit $$status
+
+$(VENV)/.atheris $(VENV)/.coverage: $(VENV)/.%: | $(VENV)/.created
+	$(PIP) $*
+	touch $@
