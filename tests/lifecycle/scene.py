@@ -1,6 +1,7 @@
 """Cards and parties that the lifecycle tests share."""
 
 import hashlib
+import tracemalloc
 from contextlib import contextmanager
 
 import pytest
@@ -85,6 +86,15 @@ class Scene:
         for party in (self.admit, self.read):
             with self.refused(code):
                 party(frame)
+
+
+def bytes_kept(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
 
 
 def is_whole(frame):

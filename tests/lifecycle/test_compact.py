@@ -201,3 +201,9 @@ def test_a_patch_that_fails_part_way_changes_nothing(operation):
     with pytest.raises(hc.ValidationError):
         hc.apply(old, {"patch": [{"op": "add", "path": "/payload/v/0", "value": 0}, operation]})
     assert old == app(v=[1])
+
+
+def test_a_patch_is_an_array():
+    with pytest.raises(hc.ValidationError) as caught:
+        hc.apply(app(), {"patch": {"op": "remove", "path": "/payload"}})
+    assert (caught.value.code, caught.value.path) == ("wrong_type", "/patch")

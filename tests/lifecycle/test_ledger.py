@@ -1,10 +1,9 @@
 """What only a server's Ledger does."""
 
-import tracemalloc
 from uuid import UUID
 
 import pytest
-from lifecycle.scene import app, status
+from lifecycle.scene import app, bytes_kept, status
 
 import hashee_codec as hc
 
@@ -95,20 +94,11 @@ def test_one_conversation_or_one_card_can_be_exported(scene):
         assert len(hc.Ledger.restore(scene.ledger.export(**ids), clock=scene.clock)) == count
 
 
-def bytes_kept(work):
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[0]
-    finally:
-        tracemalloc.stop()
-
-
-@pytest.mark.parametrize(("cards_a_conversation", "updates"), [(100, 0), (100, 33), (2, 0)])
+@pytest.mark.parametrize(("cards_a_conversation", "updates"), [(100, 0), (100, 33), (1, 0)])
 def test_a_card_takes_under_500_bytes(scene, cards_a_conversation, updates):
     frames, cards = [], 1000
     for number in range(cards // cards_a_conversation):
-        outbox = hc.Outbox(scene.codec("agent", UUID(int=number)))
+        outbox = hc.Outbox(scene.codec(UUID(int=0), UUID(int=number)))
         for _ in range(cards_a_conversation):
             frames.append(first := outbox.send(status(0)))
             frames += [outbox.update(first.artifact_id, status(step + 1)) for step in range(updates)]
@@ -129,7 +119,7 @@ def test_cards_conversations_and_senders_are_forgotten(scene):
             scene.clock.now += 1
             scene.admit(frame)
 
-    assert bytes_kept(work) < 20_000
+    assert bytes_kept(work) < 40_000
     scene.clock.now += 5
     assert len(scene.ledger) == 0
     assert scene.ledger, "an empty Ledger must not be false, as in `ledger or Ledger()`"

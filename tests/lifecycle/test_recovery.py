@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from lifecycle.scene import Scene, is_whole, status
+from lifecycle.scene import Scene, bytes_kept, is_whole, status
 
 import hashee_codec as hc
 
@@ -139,3 +139,12 @@ def test_a_failure_after_the_cards_time_is_nothing_to_make_good(scene):
     scene.clock.now += 1
     scene.outbox.failed(late)
     assert (scene.outbox.next_flush(), scene.outbox.flush()) == (None, None)
+
+
+def test_a_sender_who_never_flushes_piles_up_nothing(scene):
+    def work():
+        for _ in range(2000):
+            scene.outbox.failed(scene.outbox.send(status(0), ttl=1))
+            scene.clock.now += 1
+
+    assert bytes_kept(work) < 20_000

@@ -31,7 +31,7 @@ cdef class Life:
 
 @cython.final
 cdef class Lives:
-    cdef dict cards, conversations
+    cdef dict cards, conversations, owners
     cdef list by_end
     cdef Limits limits
     cdef object clock, acquire, release

@@ -28,6 +28,7 @@ if not cython.compiled:
     CLOCK_SKEW = 300
 
 _TAG_BYTES = cython.declare(cython.Py_ssize_t, 6)
+_OWNERS_SHARED = 256
 
 _REASONS = {
     "unknown_artifact": "this card is not known here: its lifetime has passed, or its first frame has not"
@@ -82,6 +83,8 @@ class Lives:
 
     cards: dict[str, Life]
     conversations: dict[str, Conversation]
+    owners: dict[str, str]
+    """Recent senders' ids, so that an agent in many conversations costs one string."""
     by_end: list[Life]
     """A heap, the first to end on top."""
     limits: Limits
@@ -99,7 +102,7 @@ class Lives:
 
 def new_lives(limits: Limits, clock: Any, shared: cython.bint, window: cython.Py_ssize_t) -> Lives:
     lives: Lives = Lives.__new__(Lives)
-    lives.cards, lives.conversations, lives.by_end = {}, {}, []
+    lives.cards, lives.conversations, lives.owners, lives.by_end = {}, {}, {}, []
     lives.limits, lives.clock, lives.shared, lives.window = limits, clock, shared, window
     lock = RLock()
     lives.acquire, lives.release = lock.acquire, lock.release
@@ -266,7 +269,9 @@ def add(
         conversation = lives.conversations[conversation_id] = Conversation.__new__(Conversation)
         conversation.id = conversation_id
     if conversation.owner != owner:
-        conversation.owner = owner
+        if len(lives.owners) >= _OWNERS_SHARED:
+            lives.owners.clear()
+        conversation.owner = lives.owners.setdefault(owner, owner)
     conversation.cards += 1
     conversation.live += state == LIVE
     life: Life = Life.__new__(Life)
