@@ -114,3 +114,10 @@ def test_a_sealer_that_fails_or_calls_back_changes_nothing(scene):
 def test_state_leaves_only_by_export(scene, party):
     with pytest.raises(TypeError):
         pickle.dumps(getattr(scene, party))
+
+
+@pytest.mark.parametrize("party", ["outbox", "inbox", "ledger"])
+def test_a_second_init_loses_no_card(scene, party):
+    scene.begin(app())
+    with scene.refused("invalid_argument"):
+        getattr(scene, party).__init__(*([] if party == "ledger" else [scene.agent]))

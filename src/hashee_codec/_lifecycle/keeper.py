@@ -85,8 +85,10 @@ class Keeper:
     # C methods.
 
     def _start(self, codec: Any, kind: str, window: int) -> int:
-        if type(codec) is not Codec:
+        if type(codec) is not Codec or codec.conversation_id is None:
             raise invalid("invalid_argument", "", "codec must be a Codec")
+        if self.lives is not None:
+            raise invalid("invalid_argument", "", "this object is initialised already")
         self.codec, self.kind = codec, kind
         self.lives = new_lives(self.codec.limits, self.codec.clock, False, window)
         return 0

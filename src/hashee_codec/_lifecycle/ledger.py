@@ -55,6 +55,8 @@ class Ledger:
         clock: Clock | None = None,
         limits: Limits | None = None,
     ) -> None:
+        if self.lives is not None:
+            raise invalid("invalid_argument", "", "this object is initialised already")
         self.lives = new_lives(limits_of(limits), clock_of(clock), True, _FRAMES_REMEMBERED)
         self.paid_until = OrderedDict()
         if rate is not None and (type(rate) not in (int, float) or not 1e-6 <= rate <= 1e5):

@@ -70,8 +70,9 @@ class Outbox(Keeper):
     """The latest ids that the caller chose. Under a reused id, an old card's frames would fit the new one."""
 
     def __init__(self, codec: Codec, *, compact: bool = False) -> None:
+        compact = flag_argument("compact", compact)
         self._start(codec, "outbox", 0)
-        self.pacer = new_pacer(self.codec, self.lives, flag_argument("compact", compact))
+        self.pacer = new_pacer(self.codec, self.lives, compact)
         self.used_ids = {}
 
     def send(
@@ -99,7 +100,7 @@ class Outbox(Keeper):
         card.summary = text_argument("summary", summary, codec.limits)
         card.forwardable = flag_argument("forwardable", forwardable)
         card.responses = new_responses(responses, responders)
-        card.artifact = private_copy(codec, artifact)
+        card.artifact = private_copy(codec.limits, artifact)
         now = enter(self.lives)
         try:
             end = expiry_of(ttl, expires_at, now)
@@ -134,7 +135,7 @@ class Outbox(Keeper):
         """
         if type(interval) not in (int, float) or not 0 <= interval < 1e9:
             raise invalid("invalid_argument", "", "interval must be seconds, 0 or more")
-        copy = private_copy(self.codec, new_artifact)
+        copy = private_copy(self.codec.limits, new_artifact)
         now = enter(self.lives)
         try:
             life = live(self.lives, self.codec.conversation_id, id_argument("artifact_id", artifact_id))
@@ -216,7 +217,7 @@ class Outbox(Keeper):
 
         Returns the old card's expiry, unless it has ended already, and then the new card.
         """
-        given = None if new_artifact is None else private_copy(self.codec, new_artifact)
+        given = None if new_artifact is None else private_copy(self.codec.limits, new_artifact)
         now = enter(self.lives)
         try:
             life = self._known(artifact_id)

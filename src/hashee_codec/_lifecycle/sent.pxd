@@ -12,6 +12,7 @@ from hashee_codec._lifecycle.life cimport EXPIRED, LIVE, Life, Lives, record, re
 from hashee_codec._lifecycle.responses cimport (
     Responses, new_responses, responses_state, restore_responses, supersede,
 )
+from hashee_codec._limits cimport Limits
 from hashee_codec._sealing.codec cimport Codec
 from hashee_codec._sealing.frame cimport Frame
 from hashee_codec._sealing.header cimport Header
@@ -28,7 +29,7 @@ cdef class Sent(Content):
     cdef double sent_at, interval
 
 
-cdef dict private_copy(Codec codec, object artifact)
+cdef dict private_copy(Limits limits, object artifact)
 cdef Frame whole_frame(
     Codec codec, Sent card, dict artifact, str artifact_id, long long revision, long long expires_at, double now
 )

@@ -11,6 +11,7 @@ from hashee_codec._errors import LifecycleError, invalid
 from hashee_codec._lifecycle.keeper import Content
 from hashee_codec._lifecycle.life import Life, Lives
 from hashee_codec._lifecycle.responses import Responses
+from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
@@ -45,9 +46,9 @@ class Sent(Content):
     """Someone has answered since the last frame, and is watching for the next."""
 
 
-def private_copy(codec: Codec, artifact: Any) -> dict[str, Any]:
+def private_copy(limits: Limits, artifact: Any) -> dict[str, Any]:
     """A checked copy of a caller's artifact."""
-    copy: dict[str, Any] = clone(check_artifact(artifact, codec.limits, WRITING).artifact)
+    copy: dict[str, Any] = clone(check_artifact(artifact, limits, WRITING).artifact)
     return copy
 
 
