@@ -12,7 +12,6 @@ cdef enum Mode:
 
 
 @cython.final
-@cython.no_gc
 cdef class Checker(Scan):
     cdef Limits limits
     cdef Mode mode

@@ -1,5 +1,3 @@
-cimport cython
-
 from hashee_codec._artifact.check cimport check_from, check_size
 from hashee_codec._artifact.checker cimport READING, Checker
 from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of

@@ -10,8 +10,6 @@ cdef enum:
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(2)
 cdef class Reader:
     cdef Text text
     cdef Py_ssize_t end, fuel, enough

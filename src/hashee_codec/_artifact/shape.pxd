@@ -1,6 +1,6 @@
 cimport cython
 
-from hashee_codec._json.capi cimport Ref
+from hashee_codec._json.capi cimport Ref, Text
 
 cpdef enum Kind:
     TEXT
@@ -24,7 +24,9 @@ cpdef enum Kind:
 @cython.final
 cdef class Words:
     cdef readonly tuple words
-    cdef signed char[64] table
+    cdef signed char[128] table
+    cdef Py_ssize_t[32] lengths
+    cdef Text[32] texts
 
 
 @cython.final

@@ -25,24 +25,27 @@ class Words:
 
     words: tuple[str, ...]
     table: Any
+    texts: Any
+    lengths: Any
 
     def __init__(self, words: Any) -> None:
         self.words = tuple(words)
         if len(self.words) > 31 or not all([word and word.isascii() for word in self.words]):
             raise ValueError("at most 31 ASCII words")
-        memset(self.table, -1, 64)
+        memset(self.table, -1, 128)
         for index, word in enumerate(self.words):
-            slot: cython.uint = _first_slot(capi.ref(word))
+            self.texts[index], self.lengths[index] = capi.str_data(capi.ref(word)), len(word)
+            slot: cython.uint = _first_slot(self.texts[index], self.lengths[index])
             while self.table[slot] >= 0:
-                slot = (slot + 1) & 63
+                slot = (slot + 1) & 127
             self.table[slot] = index
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _first_slot(text: Ref) -> cython.uint:
-    slot: cython.uint = (capi.str_length(text) * 11 + capi.str_data(text)[0]) & 63
+def _first_slot(data: Text, length: cython.Py_ssize_t) -> cython.uint:
+    slot: cython.uint = (length * 19 + data[0] * 5 + data[length >> 1]) & 127
     return slot
 
 
@@ -50,17 +53,14 @@ def word_index(words: Words, text: Ref) -> cython.int:
     """Where `text` stands among the words, or -1."""
     if not capi.is_str(text) or not capi.str_is_ascii(text):
         return -1
+    data: Text = capi.str_data(text)
     length: cython.Py_ssize_t = capi.str_length(text)
-    slot: cython.uint = _first_slot(text)
+    slot: cython.uint = _first_slot(data, length)
     while words.table[slot] >= 0:
         index: cython.int = words.table[slot]
-        word: Ref = capi.tuple_item(capi.ref(words.words), index)
-        if word == text or (
-            capi.str_length(word) == length
-            and capi.same_bytes(capi.str_data(word), capi.str_data(text), length)
-        ):
+        if words.lengths[index] == length and capi.same_bytes(words.texts[index], data, length):
             return index
-        slot = (slot + 1) & 63
+        slot = (slot + 1) & 127
     return -1
 
 

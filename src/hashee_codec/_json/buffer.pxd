@@ -1,17 +1,13 @@
 cimport cython
 from libc.string cimport memcpy, strlen
 
-from hashee_codec._json.capi cimport Ref
-
 
 @cython.final
-@cython.no_gc
-@cython.freelist(4)
 cdef class Buffer:
-    cdef Ref owner
+    cdef bytes owner
     cdef unsigned char* data
     cdef Py_ssize_t length, capacity
-    cdef unsigned char[512] small
+    cdef unsigned char[1024] small
 
 
 cdef Buffer new_buffer(Py_ssize_t capacity)

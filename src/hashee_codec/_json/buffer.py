@@ -8,7 +8,7 @@ from typing import Any
 import cython
 import orjson
 from cython.cimports.hashee_codec._json import capi
-from cython.cimports.hashee_codec._json.capi import Text
+from cython.cimports.hashee_codec._json.capi import Ref, Text
 from cython.cimports.libc.string import memcpy, memset
 
 if not cython.compiled:
@@ -24,19 +24,22 @@ _dumps = cython.declare(object, orjson.dumps)
 
 
 class Buffer:
-    owner: Any
-    """The bytes object that `data` points into, or NULL while `small` is enough."""
+    owner: bytes | None
+    """The bytes object that `data` points into, or None while `small` is enough."""
     small: Any
     data: Any
     length: cython.Py_ssize_t
     capacity: cython.Py_ssize_t
 
-    def __dealloc__(self) -> None:
-        capi.release(self.owner)
+
+# A send needs four buffers, one after another. This one serves whenever nobody else holds it.
+_SPARE = cython.declare(Buffer, Buffer.__new__(Buffer))
+_SPARE_REF = cython.declare(Ref, capi.ref(_SPARE))
 
 
 def new_buffer(capacity: cython.Py_ssize_t) -> Buffer:
-    out: Buffer = Buffer.__new__(Buffer)
+    out: Buffer = _SPARE if capi.references(_SPARE_REF) == 1 else Buffer.__new__(Buffer)
+    out.owner, out.length = None, 0
     out.data, out.capacity = out.small, cython.sizeof(out.small)
     if capacity > out.capacity:
         _reserve(out, capacity)
@@ -44,18 +47,15 @@ def new_buffer(capacity: cython.Py_ssize_t) -> Buffer:
 
 
 def grow(out: Buffer, more: cython.Py_ssize_t) -> cython.int:
-    return _reserve(out, out.length + more + out.length // 8 + 256)
+    return _reserve(out, out.length + more + out.length // 2 + 256)
 
 
 @cython.cfunc
 @cython.exceptval(-1)
 def _reserve(out: Buffer, capacity: cython.Py_ssize_t) -> cython.int:
-    if out.owner:
-        capi.bytes_resize(cython.address(out.owner), capacity)
-    else:
-        out.owner = capi.bytes_new(cython.NULL, capacity)
-        memcpy(capi.bytes_data(out.owner), out.small, out.length)
-    out.data, out.capacity = capi.bytes_data(out.owner), capacity
+    owner: bytes = capi.new_bytes(cython.NULL, capacity)
+    memcpy(capi.bytes_data(capi.ref(owner)), out.data, out.length)
+    out.owner, out.data, out.capacity = owner, capi.bytes_data(capi.ref(owner)), capacity
     return 0
 
 
@@ -85,9 +85,12 @@ def put_string(out: Buffer, text: str) -> cython.int:
     if not data:
         capi.clear_error()
     elif not capi.needs_escapes(data, size):
-        put(out, b'"')
-        put_raw(out, data, size)
-        put(out, b'"')
+        if size + 2 > out.capacity - out.length:
+            grow(out, size + 2)
+        target: cython.p_uchar = out.data + out.length
+        out.length += size + 2
+        target[0] = target[size + 1] = 34
+        memcpy(target + 1, data, size)
         return 0
     written: bytes = _dumps(text)
     return put_bytes(out, written, 0, len(written))
@@ -103,8 +106,10 @@ def put_spaces(out: Buffer, count: cython.Py_ssize_t) -> cython.int:
 
 def finish(out: Buffer) -> bytes:
     """The bytes. Nothing may be appended afterwards."""
-    if out.owner and out.length != out.capacity:
-        _reserve(out, out.length)
-    start: cython.p_const_char = cython.cast(cython.p_const_char, out.data)
-    data: bytes = cython.cast(bytes, out.owner) if out.owner else start[: out.length]
+    if out.owner is None:
+        data: bytes = capi.new_bytes(cython.cast(cython.p_const_char, out.data), out.length)
+        return data
+    out.data[out.length] = 0  # nobody else has seen this object, so it can still be shortened in place
+    capi.set_size(capi.ref(out.owner), out.length)
+    data, out.owner = out.owner, None
     return data

@@ -2,7 +2,7 @@
 # while nothing can change its container: no Python code runs and the garbage collector is off.
 
 from cpython.object cimport PyObject
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 ctypedef PyObject* Ref
@@ -58,12 +58,12 @@ cdef extern from "Python.h":
     Ref dict_get "PyDict_GetItem"(Ref, Ref)
     bint dict_next "PyDict_Next"(Ref, Py_ssize_t*, Ref*, Ref*)
 
-    Ref bytes_new "PyBytes_FromStringAndSize"(const char*, Py_ssize_t) except NULL
-    int bytes_resize "_PyBytes_Resize"(Ref*, Py_ssize_t) except -1
+    bytes new_bytes "PyBytes_FromStringAndSize"(const char*, Py_ssize_t)
+    ctypedef struct PyVarObject
+    void set_var_size "Py_SET_SIZE"(PyVarObject*, Py_ssize_t)
     char* bytes_storage "PyBytes_AS_STRING"(Ref)
     object view_of "PyMemoryView_FromMemory"(char*, Py_ssize_t, int)
     int READ_ONLY "PyBUF_READ"
-    void release "Py_XDECREF"(Ref)
 
     void clear_error "PyErr_Clear"()
     bint pause_collector "PyGC_Disable"()
@@ -77,6 +77,10 @@ cdef inline Ref ref(object value) noexcept:
 cdef inline void restore_collector(bint was_collecting) noexcept:
     if was_collecting:
         resume_collector()
+
+
+cdef inline void set_size(Ref data, Py_ssize_t size) noexcept:
+    set_var_size(<PyVarObject*>data, size)
 
 
 cdef inline bint is_array(Ref value) noexcept:
@@ -134,12 +138,22 @@ cdef inline bint needs_escapes(Text data, Py_ssize_t size) noexcept:
 
 cdef inline bint same_bytes(Text left, Text right, Py_ssize_t size) noexcept:
     """As memcmp, without a call for short text: two loads from each side overlap to cover it."""
+    cdef uint64_t[4] long_words
+    cdef uint32_t[4] words
     if size > 16:
         return memcmp(left, right, size) == 0
     if size >= 8:
-        return (memcmp(left, right, 8) == 0) & (memcmp(left + size - 8, right + size - 8, 8) == 0)
+        memcpy(long_words, left, 8)
+        memcpy(long_words + 1, right, 8)
+        memcpy(long_words + 2, left + size - 8, 8)
+        memcpy(long_words + 3, right + size - 8, 8)
+        return (long_words[0] ^ long_words[1]) | (long_words[2] ^ long_words[3]) == 0
     if size >= 4:
-        return (memcmp(left, right, 4) == 0) & (memcmp(left + size - 4, right + size - 4, 4) == 0)
+        memcpy(words, left, 4)
+        memcpy(words + 1, right, 4)
+        memcpy(words + 2, left + size - 4, 4)
+        memcpy(words + 3, right + size - 4, 4)
+        return (words[0] ^ words[1]) | (words[2] ^ words[3]) == 0
     return not size or (
         (left[0] == right[0]) & (left[size >> 1] == right[size >> 1]) & (left[size - 1] == right[size - 1])
     )

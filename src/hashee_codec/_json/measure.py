@@ -80,27 +80,40 @@ def _float(number: cython.double) -> cython.Py_ssize_t:
 def _text(text: Ref) -> cython.Py_ssize_t:
     length: cython.Py_ssize_t = capi.str_length(text)
     data: Text = capi.str_data(text)
-    if capi.str_is_ascii(text) and not capi.needs_escapes(data, length):
+    if capi.str_is_ascii(text) and length < 64 and not capi.needs_escapes(data, length):
         return length + 2
-    more: cython.Py_ssize_t = 0
+    return length + 2 + _more_bytes(data, length, capi.str_kind(text))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _more_bytes(data: Text, length: cython.Py_ssize_t, kind: cython.int) -> cython.Py_ssize_t:
+    """The bytes beyond one a character. Sums are narrow and have no branch, so that loops are vectorized."""
+    total: cython.Py_ssize_t = 0
+    start: cython.Py_ssize_t
     index: cython.Py_ssize_t
-    if capi.str_kind(text) == 1:
-        for index in range(length):
-            more += _more_bytes(data[index])
-    elif capi.str_kind(text) == 2:
-        for index in range(length):
-            more += _more_bytes(cython.cast(cython.p_ushort, data)[index])
-    else:
-        for index in range(length):
-            more += _more_bytes(cython.cast(cython.p_uint, data)[index])
-    return length + more + 2
+    for start in range(0, length, 8192):
+        more: cython.ushort = 0
+        if kind == 1:
+            for index in range(start, min(start + 8192, length)):
+                more += _more_for_byte(data[index])
+        elif kind == 2:
+            for index in range(start, min(start + 8192, length)):
+                unit: cython.ushort = cython.cast(cython.p_ushort, data)[index]
+                more += _more_for_byte(min(unit, 128)) + (unit >= 0x800)
+        else:
+            for index in range(start, min(start + 8192, length)):
+                point: cython.uint = cython.cast(cython.p_uint, data)[index]
+                more += _more_for_byte(min(point, 128)) + (point >= 0x800) + (point >= 0x10000)
+        total += more
+    return total
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _more_bytes(point: cython.uint) -> cython.uchar:
-    """The bytes that a character takes beyond one, as UTF-8 or as an escape. It has no branch."""
-    brief: cython.uchar = (point >= 8) & (point <= 13) & (point != 11)  # \b \t \n \f \r
-    escape: cython.uchar = 5 * (point < 32) - 4 * brief + (point == 34) + (point == 92)
-    return escape + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
+def _more_for_byte(byte: cython.uchar) -> cython.uchar:
+    brief: cython.uchar = (byte >= 8) & (byte <= 13) & (byte != 11)  # \b \t \n \f \r
+    more: cython.uchar = (byte < 32) | (byte == 34) | (byte == 92) | (byte >= 128)
+    coded: cython.uchar = (byte < 32) & (brief ^ 1)  # \u00XX
+    return more + (coded << 2)

@@ -1,5 +1,3 @@
-cimport cython
-
 from hashee_codec._json.capi cimport Ref
 from hashee_codec._json.measure cimport measure
 
@@ -11,8 +9,6 @@ cdef enum Source:
     CONVERTED  # from `convert`, which has also checked its size and its large integers
 
 
-@cython.no_gc
-@cython.freelist(4)
 cdef class Scan:
     cdef Py_ssize_t size, budget, max_depth, numbers, keys, whole_floats, extreme_floats, shared_visits
     cdef Source source

@@ -10,8 +10,6 @@ from hashee_codec._sealing.sealer cimport FrameKey
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(4)
 cdef class Frame:
     cdef readonly bytes data
     cdef readonly str preview

@@ -7,8 +7,6 @@ from hashee_codec._sealing.ids cimport is_count, is_id
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(4)
 cdef class Header:
     cdef readonly str type, conversation_id, sender_id, artifact_id, key_id, subtype, signer
     cdef readonly long long revision
