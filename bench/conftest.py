@@ -28,10 +28,11 @@ def race(benchmark):
 
     Each call gets its own copy of `value`, built outside the timing, so nothing that Python caches on
     an object (a string's hash or UTF-8) carries over. `fresh` builds a batch where copying will not do.
+    A `batched` function takes the list of copies, which spares a wrapper around a call with keywords.
     The figure is the fastest round, which is the one that the machine's other work disturbed least.
     """
 
-    def run(call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS):
+    def run(call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS, batched=False):
         frozen = pickle.dumps(value)
         count = count or max(2, min(200, BATCH_BYTES // len(frozen)))
         held = []  # keeps each batch alive past its timing, so that freeing it is not timed
@@ -44,7 +45,7 @@ def race(benchmark):
             for item in values:
                 function(item)
 
-        benchmark.pedantic(batch, setup=setup, rounds=rounds, warmup_rounds=1)
+        benchmark.pedantic(function if batched else batch, setup=setup, rounds=rounds, warmup_rounds=1)
         times[call][case][contender] = benchmark.stats.stats.min / count
 
     return run

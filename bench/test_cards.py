@@ -10,6 +10,7 @@ import orjson
 import peers
 import pytest
 import rfc8785
+from conftest import ROUNDS
 
 import hashee_codec as hc
 
@@ -22,7 +23,10 @@ CASES = {
 }
 if REAL:
     CASES[f"{len(REAL)} real cards, together"] = REAL
-SLOW = {"rfc8785": 5, "stdlib": 15, "jcs-admit": 15}  # rounds
+
+
+def rounds_for(contender):
+    return {"rfc8785": 8, "stdlib": 20, "jcs-admit": 20}.get(contender, ROUNDS)
 
 
 def has_decimals(case):
@@ -35,8 +39,8 @@ def run(race, call, case, contender, function, inputs):
             function(value)
 
     one = len(inputs) == 1
-    rounds = {"rounds": SLOW[contender]} if contender in SLOW else {}
-    race(call, case, contender, function if one else each, inputs[0] if one else inputs, **rounds)
+    rounds = rounds_for(contender)
+    race(call, case, contender, function if one else each, inputs[0] if one else inputs, rounds=rounds)
 
 
 def sending(send):
@@ -57,7 +61,14 @@ def test_seal_artifact(race, case, contender):
         "floor": peers.floor,
     }
     call = "seal_artifact" if case.rpartition(", ")[0] in cards.MAIN else "seal_artifact, other cards"
-    run(race, call, case, contender, sending(send[contender]), CASES[case])
+
+    def send_all(batch, send=send[contender]):
+        for sends in batch:
+            for artifact, title, summary in sends:
+                send(artifact, title=title, summary=summary)
+
+    sends = [tuple(options.values()) for options in CASES[case]]
+    race(call, case, contender, send_all, sends, rounds=rounds_for(contender), batched=True)
 
 
 @pytest.mark.parametrize("contender", ["ours", "stack"])

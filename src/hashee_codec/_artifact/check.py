@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """Checks a whole artifact: picks its shape, runs the passes, and holds it to the size limit."""
 
 from __future__ import annotations

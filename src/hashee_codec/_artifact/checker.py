@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """The state of one check of an artifact, and how it reports a broken rule.
 
 The same rules run in one of two passes. The *quick* pass walks the caller's own objects, runs no

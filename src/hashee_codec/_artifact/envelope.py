@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """An artifact with what travels beside it, as the bytes that get sealed."""
 
 from __future__ import annotations

@@ -66,7 +66,10 @@ def check_object(
         field: Field = cython.cast(Field, capi.tuple_item(capi.ref(shape.fields), index))
         present |= 1 << index
         checker.size += capi.str_length(key) + 4
-        if capi.is_none(item) and not field.required:
+        if field.kind <= Kind.NAME and field.limit is None and _is_brief_ascii(item):  # most fields
+            checker.size += capi.str_length(item) + 2
+            identity = item if field.unique else identity
+        elif capi.is_none(item) and not field.required:
             nulls |= 1 << index
             checker.size += 4
         elif field.kind >= Kind.LIST:
@@ -85,6 +88,13 @@ def check_object(
     if shape.one_of_mask and not shape.one_of_mask & present & ~nulls:
         return refuse(checker, path, None, "missing_one_of", None, shape)
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_brief_ascii(value: Ref) -> cython.bint:
+    return bool(capi.is_str(value) and capi.str_is_ascii(value) and 0 < capi.str_length(value) < 256)
 
 
 @cython.cfunc

@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """The notification text: picks a card's words, makes one plain line of them, and cuts it to size."""
 
 from __future__ import annotations
@@ -16,8 +17,8 @@ from hashee_codec._json.buffer import Buffer
 
 if not cython.compiled:
     from hashee_codec._artifact.markdown import copy_markdown
-    from hashee_codec._artifact.reader import code_point, copy_text, new_reader
-    from hashee_codec._json.buffer import new_buffer, put
+    from hashee_codec._artifact.reader import code_point, copy_text, is_plain_line, new_reader
+    from hashee_codec._json.buffer import new_buffer, put, put_raw
     from hashee_codec._json.tree import as_text
 
     PREVIEW_BYTES = 240
@@ -27,6 +28,8 @@ _BLOCKS = cython.declare(dict, rules.BLOCKS)
 
 def preview_of(checker: Checker, title: str | None, summary: str | None, max_bytes: cython.Py_ssize_t) -> str:
     """The preview of a checked artifact, with a checked title and summary."""
+    if summary is None and title is not None and is_plain_line(title, max_bytes):
+        return title
     out: Buffer = new_buffer(0)
     if not _put_text(out, title, max_bytes):
         _put_text(out, checker.inner_title, max_bytes)
@@ -69,7 +72,9 @@ def _put_text(out: Buffer, value: Any, max_bytes: cython.Py_ssize_t) -> cython.b
     """Appends `value` if it is text, and returns whether anything was left of it."""
     before: cython.Py_ssize_t = out.length
     text = None if value is None else as_text(value)
-    if text is not None:
+    if text is not None and is_plain_line(text, max_bytes):
+        put_raw(out, capi.str_data(capi.ref(text)), capi.str_length(capi.ref(text)))
+    elif text is not None:
         copy_markdown(new_reader(out, text, max_bytes))
     return out.length > before
 

@@ -20,6 +20,7 @@ cdef class Reader:
 
 
 cdef Reader new_reader(Buffer out, str text, Py_ssize_t enough)
+cdef bint is_plain_line(str text, Py_ssize_t max_bytes) except -1
 cdef Py_ssize_t copy_text(Reader reader, Py_ssize_t at, Py_ssize_t end) except -1
 cdef Py_ssize_t copy_next(Reader reader, Py_ssize_t at, Py_ssize_t end, unsigned char stops) except -1
 cdef unsigned int code_point(Text text) noexcept

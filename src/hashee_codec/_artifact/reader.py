@@ -63,6 +63,27 @@ def new_reader(out: Buffer, text: str, enough: cython.Py_ssize_t) -> Reader:
     return reader
 
 
+def is_plain_line(text: str, max_bytes: cython.Py_ssize_t) -> cython.bint:
+    """Whether `text` is short ASCII that starts with a letter and has nothing to drop, as most titles are."""
+    if not capi.str_is_ascii(capi.ref(text)) or not 0 < len(text) <= max_bytes:
+        return False
+    data: Text = capi.str_data(capi.ref(text))
+    found: cython.uchar = 0
+    index: cython.Py_ssize_t
+    for index in range(len(text)):
+        found |= _stops_run(data + index, DOUBTFUL | MARK)
+    return not found and bool(97 <= (data[0] | 32) <= 122)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _stops_run(text: Text, stops: cython.uchar) -> cython.uchar:
+    """Nonzero for a byte of the classes in `stops`, and for a space that no ordinary byte follows."""
+    found: cython.uchar = _CLASSES[text[0]] & (stops | (_CLASSES[text[1]] != 0))
+    return found
+
+
 def copy_text(reader: Reader, at: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Appends text in which marks mean nothing."""
     while at < end and reader.out.length <= reader.enough:
@@ -93,8 +114,7 @@ def copy_next(
     else:
         at += 1
     end = min(end, at + reader.enough + 1 - out.length)
-    # A single space between two ordinary bytes is part of the run.
-    while at < end and not _CLASSES[text[at]] & (stops | (_CLASSES[text[at + 1]] != 0)):
+    while at < end and not _stops_run(text + at, stops):
         at += 1
     at -= text[at - 1] == 32
     while (text[at] & 0xC0) == 0x80:  # never stop inside a character

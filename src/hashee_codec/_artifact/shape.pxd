@@ -1,6 +1,6 @@
 cimport cython
 
-from hashee_codec._json.capi cimport Ref, Text
+from hashee_codec._json.capi cimport Ref, Text, is_str, same_bytes, str_data, str_is_ascii, str_length
 
 cpdef enum Kind:
     TEXT
@@ -49,5 +49,26 @@ cdef class Shape:
     cdef unsigned int required_mask, one_of_mask
 
 
-cdef int word_index(Words words, Ref text) noexcept
 cdef bint is_slip(Ref key, Ref name) noexcept
+
+
+# Inline, since the checker calls this for every key.
+
+cdef inline unsigned int first_slot(Text data, Py_ssize_t length) noexcept:
+    return (length * 19 + data[0] * 5 + data[length >> 1]) & 127
+
+
+cdef inline int word_index(Words words, Ref text) noexcept:
+    """Where `text` stands among the words, or -1."""
+    if not is_str(text) or not str_is_ascii(text):
+        return -1
+    cdef Text data = str_data(text)
+    cdef Py_ssize_t length = str_length(text)
+    cdef unsigned int slot = first_slot(data, length)
+    cdef int index = words.table[slot]
+    while index >= 0:
+        if words.lengths[index] == length and same_bytes(words.texts[index], data, length):
+            break
+        slot = (slot + 1) & 127
+        index = words.table[slot]
+    return index

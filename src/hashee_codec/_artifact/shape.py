@@ -19,6 +19,12 @@ if not cython.compiled:
         " LIST OPTIONS ROWS BLOCKS PAYLOAD",
     )
 
+    def first_slot(data: Text, length: int) -> Any:
+        """Defined inline in shape.pxd."""
+
+    def word_index(words: Words, text: Ref) -> Any:
+        """Defined inline in shape.pxd."""
+
 
 class Words:
     """A small set of ASCII words, searched without hashing the whole text or running Python code."""
@@ -35,33 +41,10 @@ class Words:
         memset(self.table, -1, 128)
         for index, word in enumerate(self.words):
             self.texts[index], self.lengths[index] = capi.str_data(capi.ref(word)), len(word)
-            slot: cython.uint = _first_slot(self.texts[index], self.lengths[index])
+            slot: cython.uint = first_slot(self.texts[index], self.lengths[index])
             while self.table[slot] >= 0:
                 slot = (slot + 1) & 127
             self.table[slot] = index
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _first_slot(data: Text, length: cython.Py_ssize_t) -> cython.uint:
-    slot: cython.uint = (length * 19 + data[0] * 5 + data[length >> 1]) & 127
-    return slot
-
-
-def word_index(words: Words, text: Ref) -> cython.int:
-    """Where `text` stands among the words, or -1."""
-    if not capi.is_str(text) or not capi.str_is_ascii(text):
-        return -1
-    data: Text = capi.str_data(text)
-    length: cython.Py_ssize_t = capi.str_length(text)
-    slot: cython.uint = _first_slot(data, length)
-    while words.table[slot] >= 0:
-        index: cython.int = words.table[slot]
-        if words.lengths[index] == length and capi.same_bytes(words.texts[index], data, length):
-            return index
-        slot = (slot + 1) & 127
-    return -1
 
 
 def is_slip(key: Ref, name: Ref) -> cython.bint:

@@ -1,7 +1,7 @@
 cimport cython
 
 from hashee_codec._artifact.shape cimport Words, word_index
-from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_integer, put_string
+from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_integer, put_raw, put_string
 from hashee_codec._json.write cimport canonical_own
 from hashee_codec._sealing.ids cimport is_count, is_id
 

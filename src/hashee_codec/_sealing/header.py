@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """A frame's clear header: its fields, their canonical bytes, and the checks on one that arrives."""
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from hashee_codec._json.buffer import Buffer
 
 if not cython.compiled:
     from hashee_codec._artifact.shape import word_index
-    from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_integer, put_string
+    from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_integer, put_raw, put_string
     from hashee_codec._json.write import canonical_own
     from hashee_codec._sealing.ids import is_count, is_id
 
@@ -119,9 +120,7 @@ def write_header(header: Header) -> bytes:
     if header.written is not None:
         return header.written
     out: Buffer = new_buffer(0)
-    named: cython.bint = True
-    if header.type == "push":
-        named = False
+    named: cython.bint = len(header.artifact_id) > 0  # a push has no ids in the clear
     put(out, b"{")
     if named:
         _text(out, b'"artifact_id":', header.artifact_id)
@@ -143,8 +142,9 @@ def write_header(header: Header) -> bytes:
     header.signature_at = out.length
     _text(out, b'"signer":', header.signer)
     _text(out, b'"subtype":', header.subtype)
-    put(out, b'"type":')
-    put_string(out, header.type)
+    put(out, b'"type":"')
+    put_raw(out, capi.str_data(capi.ref(header.type)), len(header.type))
+    put(out, b'"')
     if header.wraps is not None:
         wraps: bytes = canonical_own(header.wraps)
         put(out, b',"wraps":')
