@@ -32,7 +32,9 @@ def race(benchmark):
     The figure is the fastest round, which is the one that the machine's other work disturbed least.
     """
 
-    def run(call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS, batched=False):
+    def run(
+        call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS, batched=False
+    ):
         frozen = pickle.dumps(value)
         count = count or max(2, min(200, BATCH_BYTES // len(frozen)))
         held = []  # keeps each batch alive past its timing, so that freeing it is not timed

@@ -15,10 +15,13 @@ import orjson
 import pybase64
 import rfc8785
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-AES = AESGCM(os.urandom(32))
-KEY_ID = os.urandom(32).hex()
 CONVERSATION, SENDER = "conversation-1", "agent-1"
+SECRET = os.urandom(32)
+MATERIAL = HKDF(SHA256(), 64, None, f"hashee-codec/1 key {CONVERSATION}".encode()).derive(SECRET)
+AES, KEY_ID = AESGCM(MATERIAL[:32]), MATERIAL[32:].hex()  # so that the peer can open the same frames
 SORTED = orjson.OPT_SORT_KEYS
 
 DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

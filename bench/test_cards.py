@@ -14,7 +14,7 @@ from conftest import ROUNDS
 
 import hashee_codec as hc
 
-codec = hc.Codec(hc.Key.generate(), conversation_id=peers.CONVERSATION, sender_id=peers.SENDER)
+codec = hc.Codec(hc.Key(peers.SECRET), conversation_id=peers.CONVERSATION, sender_id=peers.SENDER)
 REAL = cards.real_cards()
 # A case is a list of sends. The real cards are timed together, and their row is the time for all of them.
 CASES = {
@@ -88,11 +88,8 @@ def test_refusal(race, case, contender):
 @pytest.mark.parametrize("contender", ["ours", "stack"])
 @pytest.mark.parametrize("case", CASES)
 def test_open(race, case, contender):
-    if contender == "ours":
-        opener, frames = codec.open, [codec.seal_artifact(**options).data for options in CASES[case]]
-    else:
-        opener, frames = peers.stack_open, [peers.loose_stack(**options) for options in CASES[case]]
-    run(race, "open", case, contender, opener, frames)
+    frames = [codec.seal_artifact(**options).data for options in CASES[case]]
+    run(race, "open", case, contender, codec.open if contender == "ours" else peers.stack_open, frames)
 
 
 DUMPS = {

@@ -105,8 +105,8 @@ def read_envelope(decoded: Decoded, envelope: Any, text: Any, limits: Limits) ->
         error._move_below("/artifact")
         raise
     # Canonical bytes are longer than the text they came from only where it spelled a float shorter, as
-    # 1e20 is by 17 bytes. So text that is short enough settles the size without writing anything.
-    most: cython.Py_ssize_t = text_size(text) + 17 * (checker.whole_floats + checker.extreme_floats)
+    # 1e15 is by 12 bytes. So text that is short enough settles the size without writing anything.
+    most: cython.Py_ssize_t = text_size(text) + 12 * checker.whole_floats + checker.stretch
     if most > limits.max_artifact_bytes:
         check_size(checker)
     if checker.beyond_64_bits:

@@ -22,10 +22,11 @@ def line_start(reader: Reader, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     while text[at] == 32 or text[at] == 9:
         indent += 1 if text[at] == 32 else 4
         at += 1
-    if at == end or (reader.after_blank and indent >= 4):
-        reader.after_blank = reader.out.length > 0  # a text that is indented throughout is not code
+    if at == end or (reader.between_blocks and indent >= 4):
+        reader.between_blocks = reader.has_margin  # a text that is indented throughout is not code
         return end
-    reader.after_blank = False
+    reader.has_margin |= indent < 4
+    reader.between_blocks = True  # unless this line turns out to be part of a paragraph
     if (
         end < reader.end
         and memchr(text + at, 124, end - at)
@@ -43,15 +44,19 @@ def line_start(reader: Reader, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
             return end
         if byte == 91 and start and _is_link_definition(reader, at, end):
             return end
+        if byte == 32 and run > 4 and at > start and text[at - 1] == 62:  # code in a quote
+            return end
         if byte == 35 and run <= 6 and spaced:
             _hide_closing_hashes(reader, at + run, end)
-        elif not (
+            return at + run
+        if not (
             byte in (9, 32)
             or (byte == 62 and not among(text[at + run], b"0123456789="))  # a quote, but not ">5 errors"
             or (run == 1 and spaced and among(byte, b"-*+"))
         ):
             break
         at += run
+    reader.between_blocks = False
     return at
 
 

@@ -14,7 +14,7 @@ cdef class Reader:
     cdef Text text
     cdef Py_ssize_t end, fuel, enough
     cdef Buffer out
-    cdef bint space, after_blank
+    cdef bint space, between_blocks, has_margin
     cdef int open_spans
     cdef Py_ssize_t[16] span_ends, span_resumes
 

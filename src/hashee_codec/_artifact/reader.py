@@ -42,8 +42,10 @@ class Reader:
     """White space has been passed, and one space is owed before the next word."""
     fuel: cython.Py_ssize_t
     """Bytes of look-ahead left. It keeps text such as "[[[[..." from taking quadratic time."""
-    after_blank: cython.bint
-    """A blank line has been passed, so an indented line is code."""
+    between_blocks: cython.bint
+    """No paragraph is open, so an indented line is code."""
+    has_margin: cython.bint
+    """Some line has not been indented."""
     open_spans: cython.int
     span_ends: Any
     """For each open span, innermost last: where its closing marks start, and where the text resumes."""

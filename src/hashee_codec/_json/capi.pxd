@@ -62,8 +62,6 @@ cdef extern from "Python.h":
     ctypedef struct PyVarObject
     void set_var_size "Py_SET_SIZE"(PyVarObject*, Py_ssize_t)
     char* bytes_storage "PyBytes_AS_STRING"(Ref)
-    object view_of "PyMemoryView_FromMemory"(char*, Py_ssize_t, int)
-    int READ_ONLY "PyBUF_READ"
 
     void clear_error "PyErr_Clear"()
     bint pause_collector "PyGC_Disable"()

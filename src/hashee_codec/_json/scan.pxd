@@ -10,7 +10,7 @@ cdef enum Source:
 
 
 cdef class Scan:
-    cdef Py_ssize_t size, budget, max_depth, numbers, keys, whole_floats, extreme_floats, shared_visits
+    cdef Py_ssize_t size, budget, max_depth, numbers, keys, whole_floats, stretch, shared_visits
     cdef Source source
     cdef bint irregular, beyond_64_bits
 
@@ -25,7 +25,9 @@ cdef bint scan_value(Scan scan, Ref value, Py_ssize_t depth) noexcept
 
 cdef enum:
     SAME, WHOLE, ODD, NOT_FINITE
-    # orjson refuses to write at a nesting of 255.
-    ORJSON_DEPTH = 200
+    # orjson writes closing brackets without checking for room, and version 3.11.7 leaves room for as few
+    # as 33 (github.com/ijl/orjson/issues/636). It also refuses a nesting of 255. So a deeper value is
+    # written in pieces of this depth.
+    ORJSON_DEPTH = 24
     # From this length a string is measured, before its UTF-8 and escapes can take six times the memory.
     LONG_TEXT = 1048576

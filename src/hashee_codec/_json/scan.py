@@ -22,7 +22,7 @@ if not cython.compiled:
 
     LONG_TEXT = 1 << 20
     SAME, WHOLE, ODD, NOT_FINITE = range(4)
-    ORJSON_DEPTH = 200
+    ORJSON_DEPTH = 24
     TO_WRITE, TO_CHECK, PARSED, CONVERTED = range(4)
     Source = int
 
@@ -41,8 +41,8 @@ class Scan:
     """Floats and large integers."""
     keys: cython.Py_ssize_t
     whole_floats: cython.Py_ssize_t
-    extreme_floats: cython.Py_ssize_t
-    """Floats so small or large that JSON text may spell them shorter than RFC 8785 does."""
+    stretch: cython.Py_ssize_t
+    """The most bytes by which RFC 8785 spells the small and large floats longer than JSON text can."""
     shared_visits: cython.Py_ssize_t
     source: Source
     irregular: cython.bint
@@ -56,7 +56,7 @@ def start_scan(scan: Scan, budget: cython.Py_ssize_t, max_depth: cython.Py_ssize
     scan.budget = 2 * budget if source == CONVERTED else budget
     scan.source = source
     scan.max_depth = max_depth
-    scan.size = scan.numbers = scan.keys = scan.whole_floats = scan.extreme_floats = 0
+    scan.size = scan.numbers = scan.keys = scan.whole_floats = scan.stretch = 0
     scan.irregular = scan.beyond_64_bits = False
     # A few lists that share each other can stand for gigabytes. `convert` weighs those without
     # unfolding them, so it gets any value that takes this many visits to shared containers.
@@ -172,7 +172,7 @@ def _rare_scalar_size(scan: Scan, value: Ref) -> cython.Py_ssize_t:
     if capi.is_float(value):
         spelling: cython.int = float_spelling(capi.float_value(value))
         scan.numbers += 1
-        scan.extreme_floats += 1
+        scan.stretch += 4 if fabs(capi.float_value(value)) < 1 else 17  # as from 1e-6 and 1e20
         scan.whole_floats += spelling == WHOLE
         scan.irregular |= spelling == ODD
         scan.beyond_64_bits |= fabs(capi.float_value(value)) >= 9.2e18

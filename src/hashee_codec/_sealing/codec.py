@@ -59,6 +59,9 @@ class Codec:
     """A shared Key gives the same answer for every frame, so it is asked once."""
     sequence: int
 
+    def __cinit__(self) -> None:
+        self.limits = limits_of(None)  # C code reads these, even in a Codec that __init__ never saw
+
     def __init__(
         self,
         sealer: Sealer,
@@ -241,7 +244,7 @@ class Codec:
         key = self.fixed_key or _frame_key(sealer.sealing_key(self.conversation_id, self.sender_id))
         data = seal_frame(header, key, padded(canonical_own(content)), 0, self.limits.max_frame_bytes).data
         if len(data) > MAX_PUSH_BYTES:
-            advice = "seal one for each device with to="
+            advice = "seal one for each device with to=" if header.wraps else "use shorter ids"
             raise over_limit("too_large", "", "the notification", len(data), MAX_PUSH_BYTES, "bytes", advice)
         return data
 

@@ -1,12 +1,13 @@
 cimport cython
 
 from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_spaces
-from hashee_codec._json.read cimport json_text, parse, text_size, utf8_of
+from hashee_codec._json.read cimport json_text, text_size
 from hashee_codec._json.write cimport too_large
 from hashee_codec._limits cimport Limits
-from hashee_codec._sealing.header cimport Header, cannot_open, malformed, read_header, write_header
+from hashee_codec._sealing.header cimport Header, cannot_open, malformed, write_header
 from hashee_codec._sealing.ids cimport ULID_RANDOM_BYTES, ulid
 from hashee_codec._sealing.sealer cimport FrameKey
+from hashee_codec._sealing.wire cimport read_header
 
 
 @cython.final

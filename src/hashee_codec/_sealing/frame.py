@@ -9,7 +9,6 @@ import cython
 import pybase64
 from cryptography.hazmat.primitives.hashes import SHA256, Hash
 from cython.cimports.hashee_codec._json import capi
-from cython.cimports.libc.string import strchr, strstr
 
 from hashee_codec._errors import JSONSyntaxError, invalid
 from hashee_codec._json.buffer import Buffer
@@ -19,15 +18,15 @@ from hashee_codec._sealing.sealer import FrameKey
 
 if not cython.compiled:
     from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_spaces
-    from hashee_codec._json.read import json_text, parse, text_size, utf8_of
+    from hashee_codec._json.read import json_text, text_size
     from hashee_codec._json.write import too_large
-    from hashee_codec._sealing.header import cannot_open, malformed, read_header, write_header
+    from hashee_codec._sealing.header import cannot_open, malformed, write_header
     from hashee_codec._sealing.ids import ULID_RANDOM_BYTES, ulid
+    from hashee_codec._sealing.wire import read_header
 
 _urandom = cython.declare(object, os.urandom)
 _b64encode = cython.declare(object, pybase64.b64encode)
 _b64decode = cython.declare(object, pybase64.b64decode)
-_MARKER = cython.declare(str, os.urandom(8).hex())
 _SHA256 = cython.declare(object, SHA256())
 
 
@@ -135,49 +134,24 @@ def padded(plaintext: bytes) -> bytes:
 
 def read_frame(data: Any, limits: Limits) -> Header:
     """The checked header of a frame, holding its nonce and ciphertext."""
-    reason = None
-    payload: bytes | None = None
-    try:
-        text = json_text(data, "the frame", limits.max_frame_bytes)
-        frame = _parse_around_payload(text) if len(text) > 2000 else None
-        if frame is None:
-            frame = parse(text)
-        else:
-            payload, frame = frame
-    except JSONSyntaxError as error:
-        reason = str(error)
-    if reason is not None:
-        raise malformed(reason)
-    header: Header = read_header(frame)
-    if payload is None:
-        payload = from_base64(header.encoded)
+    text = _frame_text(data, limits)
+    header: Header = read_header(text)
+    payload: bytes | None = from_base64(header.encoded)
     if payload is None or len(payload) < 12:
         raise malformed('"encrypted_payload" is not canonical base64 of a nonce and a ciphertext')
+    header.encoded = b""
     raw: cython.p_const_char = payload
     header.nonce, header.ciphertext, header.size = raw[:12], raw[12 : len(payload)], text_size(text)
     return header
 
 
 @cython.cfunc
-def _parse_around_payload(text: Any) -> Any:
-    """The decoded payload and the rest of the frame, parsed; None unless it is plain that this is right.
-
-    The payload is nearly all of a large frame, and decoding it is 20 times quicker than parsing it. A
-    marker takes its place, to show that what was cut out is the member that a parser would have found.
-    """
-    size: cython.Py_ssize_t = 0
-    whole: cython.p_const_char = cython.cast(cython.p_const_char, utf8_of(text, cython.address(size)))
-    name: cython.p_const_char = strstr(whole, b'"encrypted_payload":"')
-    quote: cython.p_const_char = strchr(name + 21, 34) if name else cython.NULL
-    if not quote:
-        return None
+def _frame_text(data: Any, limits: Limits) -> Any:
     try:
-        view = capi.view_of(cython.cast(cython.p_char, name + 21), quote - name - 21, capi.READ_ONLY)
-        payload = _b64decode(view, validate=True, canonical=True)
-        frame = parse(whole[: name + 21 - whole] + _MARKER.encode() + whole[quote - whole : size])
-    except ValueError:
-        return None
-    return (payload, frame) if type(frame) is dict and frame.get("encrypted_payload") == _MARKER else None
+        return json_text(data, "the frame", limits.max_frame_bytes)
+    except JSONSyntaxError as error:
+        reason = str(error)
+    raise malformed(reason)
 
 
 def decrypt(header: Header, key: FrameKey) -> bytes:
@@ -196,7 +170,9 @@ def decrypt(header: Header, key: FrameKey) -> bytes:
 def from_base64(text: Any) -> Any:
     """The bytes of canonical, padded base64, or None."""
     try:
-        return _b64decode(text, validate=True, canonical=True) if type(text) is str else None
+        return (
+            _b64decode(text, None, True, canonical=True) if type(text) is str or type(text) is bytes else None
+        )
     except ValueError:
         return None
 

@@ -1,9 +1,7 @@
 cimport cython
 
-from hashee_codec._artifact.shape cimport Words, word_index
 from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_integer, put_raw, put_string
 from hashee_codec._json.write cimport canonical_own
-from hashee_codec._sealing.ids cimport is_count, is_id
 
 
 @cython.final
@@ -14,14 +12,13 @@ cdef class Header:
     cdef readonly bytes nonce
     cdef readonly Py_ssize_t size
     cdef dict wraps
-    cdef str encoded, signature
-    cdef bytes ciphertext, written
+    cdef str signature
+    cdef bytes encoded, ciphertext, written
     cdef Py_ssize_t payload_at, signature_at
 
 
 cdef Header new_header(str type, str conversation_id, str sender_id, str artifact_id, long long revision)
 cdef bytes write_header(Header header)
-cdef Header read_header(object frame)
 cdef Header header_argument(object header)
 cdef object cannot_open()
 cdef object malformed(str reason)
