@@ -1,0 +1,178 @@
+"""The transport for the routes in docs/agent.md: a WebSocket while there is one, and REST meanwhile."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+import hashee_codec as hc
+from hashee_codec.agent._transport import Refused, Unavailable, backoff
+
+log = logging.getLogger("hashee_codec.agent")
+
+# These are logged by type alone and never chained, since aiohttp's errors hold the request's headers.
+_BROKEN = (aiohttp.ClientError, OSError)
+_STEADY_SECONDS = 5
+
+
+class HttpTransport:
+    """Sends by WebSocket and falls back to REST. Without `websocket_url` it uses REST alone.
+
+    `timeout` is the seconds that connecting, or the answer to one frame, may take.
+    """
+
+    def __init__(
+        self, *, rest_url: str, websocket_url: str | None = None, token: str, timeout: float = 10
+    ) -> None:
+        if not token or not token.isascii() or not token.isprintable():
+            raise ValueError("token must be printable ASCII; strip any line break from it")
+        self._rest_url = _address("rest_url", rest_url, "http")
+        self._websocket_url = websocket_url and _address("websocket_url", websocket_url, "ws")
+        self._token, self._timeout = token, timeout
+        self._cursor = 0
+        self._socket: aiohttp.ClientWebSocketResponse | None = None
+        self._replies: deque[asyncio.Future[Any]] = deque()
+        self._first_attempt = asyncio.Lock()
+
+    async def send(self, frame: bytes) -> None:
+        async with self._first_attempt:  # or a new Agent's first frame would always miss the WebSocket
+            socket = self._socket
+        reply = None if socket is None else await self._ask(socket, frame)
+        _check(reply or await self._request("POST", data=frame))
+
+    async def listen(self, receive: Callable[[str | bytes], None]) -> None:
+        now = asyncio.get_running_loop().time
+        async with self._first_attempt:
+            await self._connect()
+        reconnects, polls = backoff(), backoff()
+        while True:
+            began = now()
+            await self._follow(receive)
+            if now() - began > _STEADY_SECONDS:
+                reconnects = backoff()
+            until = now() + next(reconnects)
+            while (wait := until - now()) > 0:
+                try:
+                    reply = _check(await self._request("GET", wait=wait))
+                    for entry in reply.get("frames", ()):
+                        self._take(entry, receive)
+                    polls = backoff()
+                except Unavailable as error:
+                    await asyncio.sleep(error.retry_after or next(polls))
+            await self._connect()
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(headers={"Authorization": f"Bearer {self._token}"})
+
+    async def _connect(self) -> None:
+        if not self._websocket_url:
+            return
+        try:
+            async with asyncio.timeout(self._timeout):
+                self._socket = await self._session.ws_connect(
+                    self._websocket_url.update_query(after=self._cursor),
+                    heartbeat=2 * self._timeout,
+                    timeout=aiohttp.ClientWSTimeout(ws_close=min(self._timeout, 1)),
+                )
+        except _BROKEN as error:
+            log.info("no WebSocket (%s); using REST", type(error).__name__)
+
+    async def _follow(self, receive: Callable[[str | bytes], None]) -> None:
+        """Reads the WebSocket, if there is one, until it closes."""
+        socket = self._socket
+        if socket is None:
+            return
+        try:
+            async for message in socket:
+                entry = _object(message.data if message.type is aiohttp.WSMsgType.TEXT else "")
+                if "frame" in entry:
+                    self._take(entry, receive)
+                elif "status" in entry and self._replies:
+                    _settle(self._replies.popleft(), entry)
+        finally:
+            self._socket = None
+            while self._replies:
+                _settle(self._replies.popleft(), None)
+            await socket.close()
+
+    async def _ask(self, socket: aiohttp.ClientWebSocketResponse, frame: bytes) -> Any:
+        """The server's reply, or None if the socket failed first. Replies come in the order of the frames."""
+        reply = asyncio.get_running_loop().create_future()
+        self._replies.append(reply)
+        with suppress(*_BROKEN):
+            async with asyncio.timeout(self._timeout):
+                await socket.send_frame(frame, aiohttp.WSMsgType.TEXT)
+                return await reply
+        await socket.close()
+        return None
+
+    async def _request(self, method: str, *, data: bytes | None = None, wait: float = 0) -> dict[str, Any]:
+        try:
+            async with self._session.request(
+                method,
+                self._rest_url,
+                params=None if data else {"after": self._cursor, "wait": f"{wait:.3f}"},
+                data=data,
+                headers={"Content-Type": "application/json"} if data else None,
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(total=self._timeout + wait),
+            ) as response:
+                body = _object(await response.read())
+                header = response.headers.get("Retry-After", "")
+                if response.status < 300 and ("cursor" if data else "frames") not in body:
+                    # A sign-in page or a catch-all route, whose "OK" must not pass for a delivery.
+                    raise Refused("bad_reply", "the server at rest_url does not answer as a relay does")
+                return {
+                    "retry_after": int(header) if header.isdecimal() else None,
+                    **body,
+                    "status": response.status,
+                }
+        except _BROKEN as error:
+            cause = type(error).__name__
+        raise Unavailable(f"the server cannot be reached ({cause})")
+
+    def _take(self, entry: dict[str, Any], receive: Callable[[str | bytes], None]) -> None:
+        if entry["cursor"] > self._cursor:
+            self._cursor = entry["cursor"]
+            receive(entry["frame"])
+
+
+def _address(name: str, text: str, scheme: str) -> URL:
+    url = URL(text)
+    if url.scheme not in (scheme, f"{scheme}s") or not url.host:
+        raise ValueError(f"{name} must start with {scheme}s:// or {scheme}://")
+    return url
+
+
+def _object(text: str | bytes) -> dict[str, Any]:
+    """A JSON object, or an empty one for anything else, such as a proxy's error page."""
+    with suppress(hc.CodecError):
+        if isinstance(value := hc.loads(text), dict):
+            return value
+    return {}
+
+
+def _settle(reply: asyncio.Future[Any], value: Any) -> None:
+    if not reply.done():
+        reply.set_result(value)
+
+
+def _check(reply: dict[str, Any]) -> dict[str, Any]:
+    status, wait = reply["status"], reply.get("retry_after")
+    if status < 300:
+        return reply
+    if status in (408, 429) or status >= 500:
+        valid = isinstance(wait, (int, float)) and wait > 0
+        raise Unavailable(f"the server answered {status}", wait if valid else None)
+    reason = reply.get("message", "no reason given")
+    raise Refused(str(reply.get("error", f"http_{status}")), f"the server answered {status}: {reason!r}")

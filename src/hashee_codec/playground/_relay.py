@@ -1,0 +1,210 @@
+"""Serves the page, and passes sealed frames between it and an agent by the routes in docs/agent.md."""
+
+import asyncio
+import hmac
+import math
+import re
+import secrets
+import sqlite3
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
+
+import hashee_codec as hc
+from hashee_codec.playground._store import Store
+
+_PROTOCOL = "hashee-codec"
+_LONGEST_WAIT = 30
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data: https:; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+}
+
+
+class Relay:
+    """A blind relay for one conversation, on 127.0.0.1. Use it with `async with`.
+
+    One started with the same `database`, `token` and `port` goes on where the last left off. Each sender
+    may post `rate` frames a second.
+    """
+
+    def __init__(
+        self,
+        database: Path | str = ":memory:",
+        *,
+        conversation_id: str = "playground",
+        token: str | None = None,
+        port: int = 0,
+        rate: float | None = 5,
+    ) -> None:
+        if token is not None and not re.fullmatch(r"[A-Za-z0-9_-]+", token):
+            raise ValueError("token must be letters, digits, - and _, as secrets.token_urlsafe() gives")
+        self.conversation_id, self.token, self.port = conversation_id, token or secrets.token_urlsafe(), port
+        self._database, self._rate = database, rate
+        self._news = asyncio.Event()
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/"
+
+    @property
+    def rest_url(self) -> str:
+        return f"{self.url}frames"
+
+    @property
+    def websocket_url(self) -> str:
+        return f"ws://127.0.0.1:{self.port}/socket"
+
+    async def __aenter__(self) -> Self:
+        app = web.Application(middlewares=[self._guard], client_max_size=hc.Limits().max_frame_bytes + 1)
+        app.add_routes(
+            [
+                web.post("/frames", self._post),
+                web.get("/frames", self._poll),
+                web.get("/socket", self._socket),
+                web.get(r"/{name:([a-z]+\.(css|js))?}", _static, name="static"),
+            ]
+        )
+        self._store = Store(self._database, self.conversation_id, self._rate)
+        # Sockets and long polls never end by themselves, and clients resume from their cursors.
+        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
+        try:
+            await self._runner.setup()
+            await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        self.port = self._runner.addresses[0][1]
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._runner.cleanup()
+        self._store.close()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        # Another site can point its own name at 127.0.0.1, and would then be its own origin here.
+        host = request.headers.get("Host", "")
+        if (host if ":" in host else f"{host}:80") not in (
+            f"127.0.0.1:{self.port}",
+            f"localhost:{self.port}",
+        ):
+            return _respond(_error(403, "wrong_host", "this relay answers only as 127.0.0.1 and localhost"))
+        if request.match_info.route.name != "static":
+            # A browser names the origin of every request from another site; other programs name none.
+            if request.headers.get("Origin") not in (None, f"http://{host}"):
+                return _respond(_error(403, "wrong_origin", "this relay serves only its own page"))
+            if not hmac.compare_digest(_token(request).encode(errors="replace"), self.token.encode()):
+                return _respond(_error(401, "wrong_token", "the token is missing, or is not this run's"))
+        return await handler(request)
+
+    def _admit(self, frame: str | bytes) -> dict[str, Any]:
+        try:
+            cursor = self._store.add(frame)
+        except hc.LifecycleError as error:
+            if error.retry_after is None:
+                return _error(409, error.code, str(error))
+            return {**_error(429, error.code, str(error)), "retry_after": error.retry_after}
+        except hc.CodecError as error:
+            return _error(413 if isinstance(error, hc.LimitError) else 400, error.code, str(error))
+        except sqlite3.Error as error:
+            return _error(503, "storage_failed", f"the frame could not be stored: {error}")
+        self._news.set()
+        self._news = asyncio.Event()
+        return {"status": 200, "cursor": cursor}
+
+    async def _next(self, cursor: int) -> list[dict[str, Any]]:
+        while not (entries := self._store.after(cursor)):
+            await self._news.wait()
+        return entries
+
+    async def _post(self, request: web.Request) -> web.Response:
+        try:
+            return _respond(self._admit(await request.read()))
+        except web.HTTPRequestEntityTooLarge:
+            return _respond(_error(413, "too_large", "the frame is over the limit on its size"))
+
+    async def _poll(self, request: web.Request) -> web.Response:
+        entries = []
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(_number(request, "wait"), _LONGEST_WAIT)):
+                entries = await self._next(int(_number(request, "after")))
+        return _respond({"status": 200, "frames": entries})
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        cursor = int(_number(request, "after"))
+        # aiohttp logs the subprotocols offered if it speaks none of them, and one may be the token.
+        if _subprotocols(request)[:1] not in ([], [_PROTOCOL]):
+            raise web.HTTPBadRequest(text=f"the first subprotocol must be {_PROTOCOL}")
+        socket = web.WebSocketResponse(
+            protocols=[_PROTOCOL], compress=False, max_msg_size=2 * hc.Limits().max_frame_bytes
+        )
+        await socket.prepare(request)
+        pushing = asyncio.create_task(self._push(socket, cursor))
+        try:
+            with suppress(ConnectionError):
+                async for message in socket:
+                    if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                        await socket.send_json(self._admit(message.data))
+        finally:
+            pushing.cancel()
+        return socket
+
+    async def _push(self, socket: web.WebSocketResponse, cursor: int) -> None:
+        with suppress(ConnectionError):
+            while True:
+                for entry in await self._next(cursor):
+                    await socket.send_json(entry)
+                    cursor = entry["cursor"]
+
+
+async def _static(request: web.Request) -> web.Response:
+    name = request.match_info["name"] or "index.html"
+    file = files("hashee_codec.playground") / "static" / name
+    if not file.is_file():
+        raise web.HTTPNotFound
+    kind = _TYPES[name.partition(".")[2]]
+    return web.Response(body=file.read_bytes(), content_type=kind, charset="utf-8", headers=_HEADERS)
+
+
+def _subprotocols(request: web.Request) -> list[str]:
+    return request.headers.get("Sec-WebSocket-Protocol", "").replace(",", " ").split()
+
+
+def _token(request: web.Request) -> str:
+    """A page cannot set a WebSocket's headers, and URLs get logged, so it sends a subprotocol."""
+    offered = [name for name in _subprotocols(request) if name.startswith("bearer.")]
+    if offered:
+        return offered[0].removeprefix("bearer.")
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+def _number(request: web.Request, name: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(request.query.get(name, 0))) < 2**53:
+            return number
+    raise web.HTTPBadRequest(text=f"{name} must be a number, 0 or more")
+
+
+def _error(status: int, code: str, message: str) -> dict[str, Any]:
+    return {"status": status, "error": code, "message": message}
+
+
+def _respond(reply: dict[str, Any]) -> web.Response:
+    response = web.json_response(reply, status=reply["status"], headers=_HEADERS)
+    if "retry_after" in reply:
+        response.headers["Retry-After"] = str(math.ceil(reply["retry_after"]))
+    return response

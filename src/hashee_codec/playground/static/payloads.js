@@ -1,0 +1,84 @@
+// Draws each subtype of payload artifact.
+
+import { drawApp } from "./apps.js";
+import { drawBlocks } from "./blocks.js";
+import { h, link, text } from "./dom.js";
+import { markdown } from "./markdown.js";
+import { actions, button, chip, facts, heading, image, json, status } from "./widgets.js";
+
+const ICONS = new Map(Object.entries({ info: "i", check: "✓", success: "✓", warning: "!", error: "×", question: "?" }));
+
+const words = ({ title, question, body, text: plain }) => [
+  heading(title),
+  heading(question),
+  [body, plain].map((passage) => passage != null && markdown(text(passage))),
+];
+
+/** The members of a free-form payload that nothing else has drawn, so that none is hidden from an approver. */
+function rest(payload, ...drawn) {
+  const entries = Object.entries(payload).filter(([name]) => !["title", "question", "body", "text", ...drawn].includes(name));
+  const nested = ([, value]) => typeof value === "object";
+  return [facts(entries.filter((entry) => !nested(entry))), entries.filter(nested).map(([name, value]) => json(value, name))];
+}
+
+const decision = ({ answer }) => {
+  const approve = button("Approve", "primary", () => answer("approve"));
+  return actions(approve, button("Deny", "danger", () => answer("deny")));
+};
+
+function info(payload, { answer }) {
+  const icon = text(payload.icon);
+  const symbol = ICONS.get(icon) ?? (/^\p{Extended_Pictographic}/u.test(icon) && icon.length < 16 ? icon : "i");
+  const action = ({ label, id, url }) =>
+    id != null ? button(label, "secondary", () => answer(id), { key: id }) : link(url, "a.button", `${label} ↗`);
+  return [
+    h("div.info", {}, icon && h("span.icon", { "aria-hidden": true }, symbol), h("div.stack", {}, words(payload))),
+    payload.actions?.length > 0 && actions(payload.actions.map(action)),
+  ];
+}
+
+function form(payload, context) {
+  const blocks = (payload.fields ?? []).map(({ id, label, type, required }) => ({
+    tag: type === "checkbox" || type === "boolean" ? "checkbox" : "input",
+    key: id,
+    label: label ?? id,
+    variant: type,
+    required,
+  }));
+  return [words(payload), drawBlocks([...blocks, { tag: "action", key: "submit", label: "Submit" }], context)];
+}
+
+function toolCall(payload, context) {
+  const { tool_name: tool, permission_scope: scope, timeout_ms: timeout, call_id: call } = payload;
+  return [
+    words(payload),
+    h("div.line", {}, h("code.tool", {}, text(tool) || "Tool call"), chip(scope)),
+    facts([["Call", call], ["Timeout", timeout == null ? null : `${timeout / 1000} s`]]),
+    rest(payload, "tool_name", "permission_scope", "timeout_ms", "call_id"),
+    decision(context),
+  ];
+}
+
+function media(payload, context) {
+  const { url, attachment_id: attachment, mime_type: type } = payload;
+  if ((url ?? attachment) == null) return plain(payload);
+  const picture = type == null || text(type).startsWith("image/");
+  const shown = picture ? image(payload, context) : h("p", {}, link(url, "a", text(url ?? attachment)));
+  return [words(payload), shown, rest(payload, "url", "attachment_id", "alt")];
+}
+
+const plain = (payload) => [words(payload), rest(payload)];
+
+const PAYLOADS = new Map(
+  Object.entries({
+    info,
+    form,
+    media,
+    app: drawApp,
+    tool_call: toolCall,
+    progress: (payload) => [words(payload), status({ state: payload.status, percent: payload.percent, secondsLeft: payload.eta_s })],
+    approval: (payload, context) => [plain(payload), decision(context)],
+  }),
+);
+
+export const drawPayload = ({ subtype, payload }, context) => (PAYLOADS.get(subtype) ?? plain)(payload, context);
