@@ -1,10 +1,14 @@
 """The newest state of each of an Agent's cards, and the frames that are due for them. It does no I/O."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import hashee_codec as hc
+
+# The Outbox waits ever longer as a card's updates run out. An Agent can roll over, so it need not.
+LONGEST_HOLD = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +42,8 @@ class Cards:
         """By first id, and by current id."""
         self._changed: dict[Track, None] = {}
         """The cards whose newest state the Outbox has not seen."""
+        self._deadlines: dict[Track, float] = {}
+        """The cards whose newest state the Outbox is holding back, and until when it may."""
 
     def track(self, artifact_id: str) -> Track:
         """Raises unless the card is live."""
@@ -69,6 +75,7 @@ class Cards:
     def finish(self, track: Track) -> hc.Frame | None:
         """The frame for the newest state, at once, even if it takes the card's last update."""
         self._changed.pop(track, None)
+        self._deadlines.pop(track, None)
         return self._outbox.update(track.id, _as_sent(track), final=True)
 
     def expire(self, artifact_id: str) -> hc.Frame:
@@ -80,8 +87,20 @@ class Cards:
         while self._changed:
             if frames := self._stage(next(iter(self._changed))):
                 return frames
-        frame = self._outbox.flush(final=hurry)
-        return [frame] if frame else []
+        if frame := self._outbox.flush(final=hurry):
+            if track := self._tracks.get(frame.artifact_id):
+                self._deadlines.pop(track, None)
+            return [frame]
+        for track in [track for track, deadline in self._deadlines.items() if deadline <= time.monotonic()]:
+            del self._deadlines[track]
+            if track.id in self._outbox.live_ids() and (frame := self.finish(track)):
+                return [frame]
+        return []
+
+    def next_due(self) -> float | None:
+        """Seconds until `due` has a frame, or None if only a change can give it one."""
+        waits = [deadline - time.monotonic() for deadline in self._deadlines.values()]
+        return min([wait for wait in (*waits, self._outbox.next_flush()) if wait is not None], default=None)
 
     def catch_up(self, artifact_id: str) -> list[hc.Frame]:
         """Shows the Outbox a card's newest state, so that it judges an answer against that."""
@@ -106,11 +125,14 @@ class Cards:
 
     def _stage(self, track: Track) -> list[hc.Frame]:
         del self._changed[track]
+        deadline = self._deadlines.pop(track, time.monotonic() + max(self._interval, LONGEST_HOLD))
         if track.id not in self._outbox.live_ids():  # it ended while the change waited
             return []
         if self._outbox.updates_left(track.id) > 1:
-            frame = self._outbox.stage(track.id, _as_sent(track), interval=self._interval)
-            return [frame] if frame else []
+            if frame := self._outbox.stage(track.id, _as_sent(track), interval=self._interval):
+                return [frame]
+            self._deadlines[track] = deadline
+            return []
         if hc.dumps(_as_sent(track)) == hc.dumps(self._outbox.card(track.id).artifact):
             return []
         frames = self._outbox.rollover(track.id, _as_sent(track))

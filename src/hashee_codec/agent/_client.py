@@ -202,7 +202,7 @@ class Agent:
                 continue
             try:
                 self._enqueue(self._cards.due(hurry=bool(self._flushes)))
-                pause = self.outbox.next_flush()
+                pause = self._cards.next_due()
             except hc.CodecError as error:  # such as a Group that cannot seal until its next grant
                 self._report(error)
                 pause = 1

@@ -59,10 +59,12 @@ class HttpTransport:
             until = now() + next(reconnects)
             while (wait := until - now()) > 0:
                 try:
-                    reply = _check(await self._request("GET", wait=wait))
-                    for entry in reply.get("frames", ()):
+                    entries = _check(await self._request("GET", wait=wait))["frames"]
+                    for entry in entries:
                         self._take(entry, receive)
                     polls = backoff()
+                    if not entries:  # a server that ignores `wait` must not be polled flat out
+                        await asyncio.sleep(min(until - now(), 1))
                 except Unavailable as error:
                     await asyncio.sleep(error.retry_after or next(polls))
             await self._connect()

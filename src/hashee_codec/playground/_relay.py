@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import logging
 import math
 import re
 import secrets
@@ -12,10 +13,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from aiohttp import WSMsgType, web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 import hashee_codec as hc
 from hashee_codec.playground._store import Store
+
+log = logging.getLogger("hashee_codec.playground")
+# aiohttp quotes the line that it could not parse, which may be the one with the token.
+log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 _PROTOCOL = "hashee-codec"
 _LONGEST_WAIT = 30
@@ -80,7 +86,9 @@ class Relay:
         )
         self._store = Store(self._database, self.conversation_id, self._rate)
         # Sockets and long polls never end by themselves, and clients resume from their cursors.
-        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
+        self._runner = web.AppRunner(
+            app, logger=log, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
+        )
         try:
             await self._runner.setup()
             await web.TCPSite(self._runner, "127.0.0.1", self.port).start()

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from hashlib import sha256
 from pathlib import Path
 
 import hashee_codec as hc
@@ -23,7 +24,7 @@ class Store:
             """
             PRAGMA journal_mode = WAL;
             PRAGMA synchronous = NORMAL;
-            CREATE TABLE IF NOT EXISTS frames (cursor INTEGER PRIMARY KEY, nonce BLOB UNIQUE, frame TEXT);
+            CREATE TABLE IF NOT EXISTS frames (cursor INTEGER PRIMARY KEY, digest BLOB UNIQUE, frame TEXT);
             """
         )
         self._replay()
@@ -31,13 +32,15 @@ class Store:
     def add(self, frame: str | bytes) -> int:
         """Stores a frame that the Ledger admits, and returns its cursor. A repeat gets the first one's."""
         header = hc.inspect(frame)
-        for (cursor,) in self._db.execute("SELECT cursor FROM frames WHERE nonce = ?", [header.nonce]):
+        data = hc.dumps(hc.loads(frame))
+        digest = sha256(data).digest()
+        # The Ledger remembers only a card's latest frames, and a retry can come after many answers.
+        for (cursor,) in self._db.execute("SELECT cursor FROM frames WHERE digest = ?", [digest]):
             return int(cursor)
-        text = hc.dumps(hc.loads(frame)).decode()
         self._now = max(time.time_ns() // 1000, self._now + 1)
         self._admit(header)
         try:
-            self._db.execute("INSERT INTO frames VALUES (?, ?, ?)", [self._now, header.nonce, text])
+            self._db.execute("INSERT INTO frames VALUES (?, ?, ?)", [self._now, digest, data.decode()])
         except sqlite3.Error:
             self._replay()  # or the Ledger would call the sender's next attempt a duplicate
             raise
@@ -55,10 +58,14 @@ class Store:
     def _replay(self) -> None:
         """Builds the Ledger by admitting each stored frame again, at the time of its arrival."""
         self._now = 0
-        self._ledger = hc.Ledger(rate=self._rate, clock=lambda: self._now / 1e6)
+        self._ledger = hc.Ledger(clock=self._clock)
         for cursor, frame in self._db.execute("SELECT cursor, frame FROM frames ORDER BY cursor"):
             self._now = cursor
             self._admit(hc.inspect(frame))
+        self._ledger = hc.Ledger.restore(self._ledger.export(), rate=self._rate, clock=self._clock)
+
+    def _clock(self) -> float:
+        return self._now / 1e6
 
     def _admit(self, header: hc.Header) -> None:
         # One token serves the agent and every person on the page, so its holder may use any name.

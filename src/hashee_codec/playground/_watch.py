@@ -27,7 +27,7 @@ class Slot:
     async def show(self, artifact: dict[str, Any], **options: Any) -> None:
         if self._id is not None and options == self._options:
             with suppress(hc.LifecycleError):  # it has ended
-                return await self._agent.update_artifact(self._id, artifact, final=True)
+                return await self._agent.update_artifact(self._id, artifact)
         await self.clear()
         sent = await self._agent.send_artifact(artifact, responses="many", **options)
         self._id, self._options = sent.artifact_id, options

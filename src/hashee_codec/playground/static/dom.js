@@ -40,13 +40,23 @@ export function morph(live, fresh) {
   if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
 }
 
+// A browser does let `selected` or `checked` on another option undo a choice, so those are left alone.
+const chosen = new WeakSet();
+const groupOf = (element) => element.closest("select, fieldset.field");
+addEventListener("input", ({ target }) => groupOf(target) && chosen.add(groupOf(target)));
+
 function patch(live, fresh) {
   if (live.nodeType === Node.TEXT_NODE) {
     if (live.data !== fresh.data) live.data = fresh.data;
     return;
   }
-  for (const name of live.getAttributeNames()) if (!fresh.hasAttribute(name)) live.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (live.getAttribute(name) !== value) live.setAttribute(name, value);
+  for (const name of new Set([...live.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    const kept = (name === "selected" || name === "checked") && chosen.has(groupOf(live));
+    if (kept || value === live.getAttribute(name)) continue;
+    if (value === null) live.removeAttribute(name);
+    else live.setAttribute(name, value);
+  }
   for (const name of HANDLERS) if (live[name] || fresh[name]) live[name] = fresh[name];
 
   const spare = identify(live);

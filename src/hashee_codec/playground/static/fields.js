@@ -12,12 +12,6 @@ const common = (block) => ({ name: nameOf(block), required: block.required === t
 // The last two are only for form payloads and apps.
 const TYPES = new Map(Object.entries({ number: "number", date: "date", integer: "number", password: "password" }));
 
-/** Marks every option as edited, so that a later `value` from the sender cannot undo the person's choice. */
-function keepChoice({ currentTarget }) {
-  for (const option of currentTarget.querySelectorAll("option")) option.selected = option.selected;
-  for (const radio of currentTarget.querySelectorAll("input")) radio.checked = radio.checked;
-}
-
 export function input(block) {
   const { variant, value, placeholder, min, max } = block;
   const type = TYPES.get(variant) ?? "text";
@@ -42,11 +36,11 @@ export function select(block) {
   if (block.variant === "radio") {
     const radio = ({ key, label, chosen }) =>
       h("label.choice", { key }, h("input", { type: "radio", ...common(block), value: key, checked: chosen }), h("span", { dir: "auto" }, label));
-    return h("fieldset.field", { oninput: keepChoice }, block.label && h("legend", { dir: "auto" }, caption(block)), options.map(radio));
+    return h("fieldset.field", {}, block.label && h("legend", { dir: "auto" }, caption(block)), options.map(radio));
   }
   const items = options.map(({ key, label, chosen }) => h("option", { key, value: key, selected: chosen }, label));
   const control = h("select", { ...common(block), "aria-label": block.label ? null : block.key }, h("option", { value: "" }, "Choose…"), items);
-  return h("label.field", { oninput: keepChoice }, block.label && h("span", { dir: "auto" }, caption(block)), control);
+  return h("label.field", {}, block.label && h("span", { dir: "auto" }, caption(block)), control);
 }
 
 // What Python also takes for white space.

@@ -33,7 +33,7 @@ export class Inbox {
       card.updates = Math.max(card.updates + 1, tellsAll(header) ? revision : 0);
     }
     if (!ending && tellsAll(header)) {
-      Object.assign(card, { title: content.title, summary: content.summary, preview: content.preview });
+      for (const name of ["title", "summary", "preview", "forwardable"]) card[name] = content[name];
     }
     this.#cards.set(id, card);
     return card;
@@ -49,6 +49,7 @@ const REASONS = {
   gap: "it is based on a revision that this page has not seen",
 };
 
+const sameness = ({ artifact, title, summary, forwardable }) => canonical([artifact, title ?? null, summary ?? null, forwardable ?? false]);
 const tellsAll = (header) => "expires_at" in header;
 
 function whyNotBegin(header, endedEarly) {
@@ -62,7 +63,7 @@ function whyNotFollow(card, header, content) {
   if (card.expired) return ending && again ? null : "ended";
   if (!ending && tellsAll(header)) {
     if (header.expires_at !== card.expiresAt) return "conflict";
-    if (again) return canonical(content.artifact) === canonical(card.artifact) ? null : "conflict";
+    if (again) return sameness(content) === sameness(card) ? null : "conflict";
   }
   if (hasEnded(card)) return "ended";
   if (header.revision <= card.revision) return "stale_revision";

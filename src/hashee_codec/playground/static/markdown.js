@@ -43,7 +43,7 @@ export function markdown(source) {
   const prose = h("div.prose");
   let open = null;
   for (const line of source.split(/\r?\n/)) {
-    if (line.startsWith("```")) {
+    if (/^`{3,}[^`]*$/.test(line)) {
       open = open?.localName === "pre" ? null : prose.appendChild(h("pre", { tabindex: 0 }));
     } else if (open?.localName === "pre") {
       open.append(`${line}\n`);
