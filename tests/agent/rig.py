@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 
 import pytest
 from aiohttp import web
@@ -50,6 +51,8 @@ class FaultyRelay(Relay):
         self.posts = 0
         self.sockets_allowed = True
         self.lose_next_reply = False
+        self.busy_until = self.busy_for = 0
+        """Frames get a 429 for `busy_for` seconds, counted from the next one."""
 
     def cut(self, *, for_good=False):
         self.sockets_allowed = not for_good
@@ -74,7 +77,11 @@ class FaultyRelay(Relay):
         return await super()._post(request)
 
     def _admit(self, frame):
-        self.replies.append(super()._admit(frame))
+        if self.busy_for:
+            self.busy_until, self.busy_for = time.monotonic() + self.busy_for, 0
+        wait = self.busy_until - time.monotonic()
+        busy = {"status": 429, "error": "rate_limited", "retry_after": wait + 0.02}
+        self.replies.append(busy if wait > 0 else super()._admit(frame))
         if self.lose_next_reply:
             self.lose_next_reply = False
             self.cut()

@@ -95,9 +95,11 @@ async def test_nothing_is_lost_or_doubled_while_the_socket_keeps_failing():
 
 @pytest.mark.parametrize("options", [{}, {"websocket_url": None}], ids=["websocket", "rest"])
 async def test_a_429_is_waited_out(options):
-    async with FaultyRelay(rate=1) as relay, agent_of(relay, **options) as agent:
+    async with FaultyRelay() as relay, agent_of(relay, **options) as agent:
+        relay.busy_for = 0.4
         await asyncio.gather(agent.send_artifact(job(0)), agent.send_artifact(job(1)))
-        assert [reply["status"] for reply in relay.replies] == [200, 429, 200]
+        assert [reply["status"] for reply in relay.replies] == [429, 200, 200]
+        assert shown(relay) == [job(0), job(1)]
 
 
 @pytest.mark.parametrize("kept", [True, False], ids=["same database", "database lost"])

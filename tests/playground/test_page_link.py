@@ -52,12 +52,10 @@ async def test_both_sides_catch_up_with_a_restarted_relay(stage):
 
 async def test_the_page_waits_out_a_429(stage):
     _, card = await stage.show(app("counter"))
-    stage.relay._store._rate = 2
-    stage.relay._store._replay()
-    await button(card, "Respond").evaluate("button => [1, 2, 3, 4].forEach(() => button.click())")
-    for _ in range(4):
-        assert await stage.answer() == ("submit", {})
-    assert 429 in [reply["status"] for reply in stage.relay.replies]
+    stage.relay.busy_for = 0.4
+    await button(card, "Respond").click()
+    assert await stage.answer() == ("submit", {})
+    assert [reply["status"] for reply in stage.relay.replies] == [200, 429, 200]
 
 
 async def test_the_key_never_reaches_the_relay_and_a_wrong_address_says_so(stage):

@@ -5,7 +5,8 @@ import { input, readValues } from "./fields.js";
 import { actions, button, heading, json, status, toneOf } from "./widgets.js";
 
 const message = (payload) => h("p.message", { dir: "auto", "aria-live": "polite" }, text(payload.message));
-const restart = (payload, answer) => payload.over === true && actions(button("Play again", "primary", () => answer("restart")));
+const restart = (payload, answer) =>
+  payload.over === true && actions(button("Play again", "primary", () => answer("restart")));
 
 function vote({ question, options, counts, multiple, closed }, { answer }) {
   const tally = options.map((_, index) => Number(counts?.[index]) || 0);
@@ -22,16 +23,35 @@ function vote({ question, options, counts, multiple, closed }, { answer }) {
       { key: text(choice) },
       h("input", { type: multiple === true ? "checkbox" : "radio", name: "choice" }),
       h("span.label", { dir: "auto" }, text(choice?.label ?? choice)),
-      counts && [h("span.count", {}, tally[index]), h("progress", { max: total || 1, value: tally[index], "aria-hidden": true })],
+      counts && [
+        h("span.count", {}, tally[index]),
+        h("progress", { max: total || 1, value: tally[index], "aria-hidden": true }),
+      ],
     );
   return [
-    h("fieldset.options", { disabled: closed === true }, question != null && h("legend.heading", { dir: "auto" }, text(question)), options.map(option)),
-    h("div.line", {}, closed !== true && button("Vote", "primary", cast), counts && h("span.muted", {}, `${total} ${total === 1 ? "vote" : "votes"}${closed === true ? " · closed" : ""}`)),
+    h(
+      "fieldset.options",
+      { disabled: closed === true },
+      question != null && h("legend.heading", { dir: "auto" }, text(question)),
+      options.map(option),
+    ),
+    h(
+      "div.line",
+      {},
+      closed !== true && button("Vote", "primary", cast),
+      counts && h("span.muted", {}, `${total} ${total === 1 ? "vote" : "votes"}${closed === true ? " · closed" : ""}`),
+    ),
   ];
 }
 
 function progress({ title, percent, status: state, eta_s: secondsLeft, steps }) {
-  const step = (one) => h("li", { "data-tone": toneOf(one?.state) }, h("span", { dir: "auto" }, text(one?.label ?? one)), h("span.muted", {}, text(one?.state)));
+  const step = (one) =>
+    h(
+      "li",
+      { "data-tone": toneOf(one?.state) },
+      h("span", { dir: "auto" }, text(one?.label ?? one)),
+      h("span.muted", {}, text(one?.state)),
+    );
   return [status({ label: title, state, percent, secondsLeft }), steps && h("ol.steps", {}, steps.map(step))];
 }
 
@@ -49,7 +69,11 @@ function ticTacToe(payload, { answer }) {
     const taken = mark !== "" || payload.over === true;
     const label = `Row ${Math.floor(index / 3) + 1}, column ${(index % 3) + 1}: ${mark || "empty"}`;
     const onclick = () => void (taken || answer("move", { cell: index }));
-    return h("button", { type: "button", "aria-label": label, "aria-disabled": taken, "data-mark": mark, onclick }, mark);
+    return h(
+      "button",
+      { type: "button", "aria-label": label, "aria-disabled": taken, "data-mark": mark, onclick },
+      mark,
+    );
   };
   return [h("div.squares", {}, cellsOf(payload.board, 3).map(square)), message(payload), restart(payload, answer)];
 }
@@ -65,11 +89,22 @@ function tiles2048(payload, { answer }) {
     // A held key repeats faster than a relay takes frames, and the game would go on after its release.
     if (!event.repeat) answer("move", { direction });
   };
-  const tile = (value) => h("span", { "data-rank": value > 0 && Math.min(Math.round(Math.log2(value)), 11) }, text(value || ""));
-  const arrow = ([direction, sign]) => button(sign, "secondary", () => answer("move", { direction }), { "aria-label": `Move ${direction}`, onkeydown });
+  const tile = (value) =>
+    h("span", { "data-rank": value > 0 && Math.min(Math.round(Math.log2(value)), 11) }, text(value || ""));
+  const arrow = ([direction, sign]) =>
+    button(sign, "secondary", () => answer("move", { direction }), { "aria-label": `Move ${direction}`, onkeydown });
   return [
-    h("div.line.scoreline", {}, message(payload), h("span.score", {}, "Score ", h("strong", {}, text(payload.score ?? 0)))),
-    h("div.tiles", { tabindex: 0, role: "group", "aria-label": "Board. The arrow keys move the tiles.", onkeydown }, cellsOf(payload.board, 4).map(tile)),
+    h(
+      "div.line.scoreline",
+      {},
+      message(payload),
+      h("span.score", {}, "Score ", h("strong", {}, text(payload.score ?? 0))),
+    ),
+    h(
+      "div.tiles",
+      { tabindex: 0, role: "group", "aria-label": "Board. The arrow keys move the tiles.", onkeydown },
+      cellsOf(payload.board, 4).map(tile),
+    ),
     over ? restart(payload, answer) : h("div.actions.arrows", {}, Object.entries(ARROWS).map(arrow)),
   ];
 }
@@ -88,18 +123,38 @@ function guessNumber(payload, { answer }) {
   const { question, min = 1, max = 100, guesses, over } = payload;
   const box = { key: "number", label: `A number from ${text(min)} to ${text(max)}`, variant: "integer", min, max };
   const guess = (one) => h("li.chip", {}, h("strong", {}, text(one?.number ?? one)), one?.hint && ` ${text(one.hint)}`);
-  return [heading(question), guesses?.length > 0 && h("ol.guesses", {}, guesses.map(guess)), message(payload), over === true ? restart(payload, answer) : ask(box, "Guess", "guess", answer)];
+  return [
+    heading(question),
+    guesses?.length > 0 && h("ol.guesses", {}, guesses.map(guess)),
+    message(payload),
+    over === true ? restart(payload, answer) : ask(box, "Guess", "guess", answer),
+  ];
 }
 
 function textForm(payload, { answer }) {
-  const box = { key: "text", label: payload.question ?? "Your answer", variant: "textarea", placeholder: text(payload.placeholder) };
+  const box = {
+    key: "text",
+    label: payload.question ?? "Your answer",
+    variant: "textarea",
+    placeholder: text(payload.placeholder),
+  };
   return [ask(box, "Send", "submit", answer), message(payload)];
 }
 
-const fallback = (payload, { answer }) => [json(payload, payload.ui), actions(button("Respond", "primary", () => answer("submit")))];
+const fallback = (payload, { answer }) => [
+  json(payload, payload.ui),
+  actions(button("Respond", "primary", () => answer("submit"))),
+];
 
 const APPS = new Map(
-  Object.entries({ vote_card: vote, progress_card: progress, tic_tac_toe: ticTacToe, 2048: tiles2048, guess_number: guessNumber, text_form: textForm }),
+  Object.entries({
+    vote_card: vote,
+    progress_card: progress,
+    tic_tac_toe: ticTacToe,
+    2048: tiles2048,
+    guess_number: guessNumber,
+    text_form: textForm,
+  }),
 );
 
 export function drawApp(payload, context) {

@@ -6,11 +6,26 @@ import { markdown } from "./markdown.js";
 import { actions, button, code, image, json, status } from "./widgets.js";
 
 function table({ key, columns, rows }) {
-  const cellsOf = (row) => (Array.isArray(row) ? row : columns.map((name) => (Object.hasOwn(row, name) ? row[name] : null)));
+  const cellsOf = (row) =>
+    Array.isArray(row) ? row : columns.map((name) => (Object.hasOwn(row, name) ? row[name] : null));
   const body = rows.map(cellsOf);
   const numeric = columns.map((_, index) => body.every((row) => typeof (row[index] ?? 0) === "number"));
-  const line = (tag, cells) => h("tr", {}, cells.map((cell, index) => h(numeric[index] ? `${tag}.number` : tag, {}, text(cell))));
-  const drawn = h("table", {}, h("thead", {}, line("th", columns)), h("tbody", {}, body.map((cells) => line("td", cells))));
+  const line = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, index) => h(numeric[index] ? `${tag}.number` : tag, {}, text(cell))),
+    );
+  const drawn = h(
+    "table",
+    {},
+    h("thead", {}, line("th", columns)),
+    h(
+      "tbody",
+      {},
+      body.map((cells) => line("td", cells)),
+    ),
+  );
   return h("div.table", { tabindex: 0, role: "region", "aria-label": key }, drawn);
 }
 
@@ -46,7 +61,9 @@ export function drawBlocks(blocks, context) {
   const drawn = [];
   for (const block of blocks) {
     if (block.tag !== "action") {
-      drawn.push(h("div", { key: `${block.tag} ${block.key ?? ""}` }, (BLOCKS.get(block.tag) ?? unknown)(block, context)));
+      drawn.push(
+        h("div", { key: `${block.tag} ${block.key ?? ""}` }, (BLOCKS.get(block.tag) ?? unknown)(block, context)),
+      );
     } else if (drawn.at(-1)?.matches(".actions")) {
       drawn.at(-1).append(action(block));
     } else {

@@ -6,7 +6,10 @@ import { isObject } from "./changes.js";
 // A control's name becomes a property of its form, so a key such as "submit" needs a prefix.
 const nameOf = (block) => `field:${block.key}`;
 const clear = ({ target }) => target.setCustomValidity("");
-const caption = ({ label, required }) => [text(label), required === true && h("span.required", { "aria-hidden": true }, "\u00a0*")];
+const caption = ({ label, required }) => [
+  text(label),
+  required === true && h("span.required", { "aria-hidden": true }, "\u00a0*"),
+];
 const common = (block) => ({ name: nameOf(block), required: block.required === true });
 
 // The last two are only for form payloads and apps.
@@ -17,8 +20,14 @@ export function input(block) {
   const type = TYPES.get(variant) ?? "text";
   const attributes = { ...common(block), key: type, placeholder, dir: "auto", oninput: clear };
   // Browsers take years of six digits, and a response may not.
-  const bounds = { number: { min, max, step: variant === "integer" ? 1 : "any" }, date: { min, max: max ?? "9999-12-31" } }[type];
-  const control = variant === "textarea" ? h("textarea", { ...attributes, rows: 3 }, text(value)) : h("input", { type, ...attributes, ...bounds, value });
+  const bounds = {
+    number: { min, max, step: variant === "integer" ? 1 : "any" },
+    date: { min, max: max ?? "9999-12-31" },
+  }[type];
+  const control =
+    variant === "textarea"
+      ? h("textarea", { ...attributes, rows: 3 }, text(value))
+      : h("input", { type, ...attributes, ...bounds, value });
   return h("label.field", {}, h("span", { dir: "auto" }, caption(block)), control);
 }
 
@@ -35,11 +44,21 @@ export function select(block) {
   });
   if (block.variant === "radio") {
     const radio = ({ key, label, chosen }) =>
-      h("label.choice", { key }, h("input", { type: "radio", ...common(block), value: key, checked: chosen }), h("span", { dir: "auto" }, label));
+      h(
+        "label.choice",
+        { key },
+        h("input", { type: "radio", ...common(block), value: key, checked: chosen }),
+        h("span", { dir: "auto" }, label),
+      );
     return h("fieldset.field", {}, block.label && h("legend", { dir: "auto" }, caption(block)), options.map(radio));
   }
   const items = options.map(({ key, label, chosen }) => h("option", { key, value: key, selected: chosen }, label));
-  const control = h("select", { ...common(block), "aria-label": block.label ? null : block.key }, h("option", { value: "" }, "Choose…"), items);
+  const control = h(
+    "select",
+    { ...common(block), "aria-label": block.label ? null : block.key },
+    h("option", { value: "" }, "Choose…"),
+    items,
+  );
   return h("label.field", {}, block.label && h("span", { dir: "auto" }, caption(block)), control);
 }
 

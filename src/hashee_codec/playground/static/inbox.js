@@ -49,7 +49,8 @@ const REASONS = {
   gap: "it is based on a revision that this page has not seen",
 };
 
-const sameness = ({ artifact, title, summary, forwardable }) => canonical([artifact, title ?? null, summary ?? null, forwardable ?? false]);
+const sameness = ({ artifact, title, summary, forwardable }) =>
+  canonical([artifact, title ?? null, summary ?? null, forwardable ?? false]);
 const tellsAll = (header) => "expires_at" in header;
 
 function whyNotBegin(header, endedEarly) {

@@ -12,12 +12,16 @@ function showState(state) {
   if (status.dataset.state === state) return;
   status.dataset.state = state;
   status.textContent = STATES[state];
-  if (state === "refused") notice.textContent = "This address is incomplete or from an earlier run. Open the one that hashee-codec play printed.";
+  if (state === "refused")
+    notice.textContent =
+      "This address is incomplete or from an earlier run. Open the one that hashee-codec play printed.";
 }
 
 async function start(conversationId, token, key) {
   const sealer = await sharedKey(Uint8Array.from(key.match(/../g), (pair) => parseInt(pair, 16)));
-  const codecs = new Map(Array.from(person.options, ({ value }) => [value, new Codec(sealer, { conversationId, senderId: value })]));
+  const codecs = new Map(
+    Array.from(person.options, ({ value }) => [value, new Codec(sealer, { conversationId, senderId: value })]),
+  );
   const [inbox, views] = [new Inbox(), new Map()];
 
   async function answer(card, refAction, values) {
@@ -40,7 +44,9 @@ async function start(conversationId, token, key) {
   // Opening is asynchronous, and frames must still be applied in order.
   let receiving = Promise.resolve();
   const onFrame = (frame) => {
-    receiving = receiving.then(() => receive(frame)).catch((error) => (notice.textContent = `A frame was not shown: ${error.message}.`));
+    receiving = receiving
+      .then(() => receive(frame))
+      .catch((error) => (notice.textContent = `A frame was not shown: ${error.message}.`));
   };
   const link = new Link(token, { onFrame, onState: showState });
   await link.listen();

@@ -12,7 +12,9 @@ const SPANS = new RegExp(
     /~~(?<del>[^~\n]+)~~/,
     /\*(?<em>[^\s*][^*\n]*)(?<!\s)\*/,
     /(?<![\p{L}\p{N}_])_(?<em2>[^\s_][^_\n]*)(?<!\s)_(?![\p{L}\p{N}_])/u,
-  ].map((part) => part.source).join("|"),
+  ]
+    .map((part) => part.source)
+    .join("|"),
   "gu",
 );
 

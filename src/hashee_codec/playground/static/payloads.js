@@ -16,14 +16,22 @@ const words = ({ title, question, body, text: plain }) => [
 
 /** The members of a free-form payload that nothing else has drawn, so that none is hidden from an approver. */
 function rest(payload, ...drawn) {
-  const entries = Object.entries(payload).filter(([name]) => !["title", "question", "body", "text", ...drawn].includes(name));
+  const entries = Object.entries(payload).filter(
+    ([name]) => !["title", "question", "body", "text", ...drawn].includes(name),
+  );
   const nested = ([, value]) => typeof value === "object";
-  return [facts(entries.filter((entry) => !nested(entry))), entries.filter(nested).map(([name, value]) => json(value, name))];
+  return [
+    facts(entries.filter((entry) => !nested(entry))),
+    entries.filter(nested).map(([name, value]) => json(value, name)),
+  ];
 }
 
 const decision = ({ answer }) => {
   const approve = button("Approve", "primary", () => answer("approve"));
-  return actions(approve, button("Deny", "danger", () => answer("deny")));
+  return actions(
+    approve,
+    button("Deny", "danger", () => answer("deny")),
+  );
 };
 
 function info(payload, { answer }) {
@@ -53,7 +61,10 @@ function toolCall(payload, context) {
   return [
     words(payload),
     h("div.line", {}, h("code.tool", {}, text(tool) || "Tool call"), chip(scope)),
-    facts([["Call", call], ["Timeout", timeout == null ? null : `${timeout / 1000} s`]]),
+    facts([
+      ["Call", call],
+      ["Timeout", timeout == null ? null : `${timeout / 1000} s`],
+    ]),
     rest(payload, "tool_name", "permission_scope", "timeout_ms", "call_id"),
     decision(context),
   ];
@@ -76,7 +87,10 @@ const PAYLOADS = new Map(
     media,
     app: drawApp,
     tool_call: toolCall,
-    progress: (payload) => [words(payload), status({ state: payload.status, percent: payload.percent, secondsLeft: payload.eta_s })],
+    progress: (payload) => [
+      words(payload),
+      status({ state: payload.status, percent: payload.percent, secondsLeft: payload.eta_s }),
+    ],
     approval: (payload, context) => [plain(payload), decision(context)],
   }),
 );

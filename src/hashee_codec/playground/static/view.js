@@ -33,7 +33,8 @@ export class View {
     // land on a button that the person has not seen.
     const followsOn = document.activeElement.matches(".card.expired");
     if (followsOn) (this.#row.querySelector(".tiles") ?? this.#row.firstChild).focus();
-    else if (!document.activeElement.matches("input, textarea")) this.#row.firstChild.scrollIntoView({ block: "nearest" });
+    else if (!document.activeElement.matches("input, textarea"))
+      this.#row.firstChild.scrollIntoView({ block: "nearest" });
   }
 
   showAnswer(frame, { header, content }) {
@@ -67,8 +68,18 @@ export class View {
     return h(
       "article.card",
       { tabindex: -1, "aria-label": title || text(card.preview), "data-subtype": artifact.subtype },
-      (title || summary) && h("header", {}, title && h("h2", { dir: "auto" }, title), summary && h("p.muted", { dir: "auto" }, text(summary))),
-      h("form", { novalidate: true, autocomplete: "off", onsubmit: (event) => event.preventDefault() }, h("fieldset.stack", { disabled: ended }, this.#body(card))),
+      (title || summary) &&
+        h(
+          "header",
+          {},
+          title && h("h2", { dir: "auto" }, title),
+          summary && h("p.muted", { dir: "auto" }, text(summary)),
+        ),
+      h(
+        "form",
+        { novalidate: true, autocomplete: "off", onsubmit: (event) => event.preventDefault() },
+        h("fieldset.stack", { disabled: ended }, this.#body(card)),
+      ),
       h("p.note", { role: "status" }, ended ? "This card has ended." : this.#note),
     );
   }
@@ -82,7 +93,9 @@ export class View {
       redraw: () => this.#draw(),
     };
     try {
-      return "blocks" in card.artifact ? drawBlocks(card.artifact.blocks, context) : drawPayload(card.artifact, context);
+      return "blocks" in card.artifact
+        ? drawBlocks(card.artifact.blocks, context)
+        : drawPayload(card.artifact, context);
     } catch {
       return [h("p.muted", {}, "This card does not have the fields that its renderer needs."), json(card.artifact)];
     }
@@ -119,9 +132,18 @@ export class View {
       section(
         "What the relay saw",
         `revision ${revision} · ${size(this.#frame)}`,
-        h("dl.wire", {}, fields.map(([name, value]) => [h("dt", {}, name), h("dd", { title: text(value) }, text(value))])),
+        h(
+          "dl.wire",
+          {},
+          fields.map(([name, value]) => [h("dt", {}, name), h("dd", { title: text(value) }, text(value))]),
+        ),
       ),
-      answer && section("Last answer", `${answer.sender} · ${answer.bytes}`, h("p.answer", {}, JSON.stringify(answer.content))),
+      answer &&
+        section(
+          "Last answer, decrypted",
+          `${answer.sender} · ${answer.bytes}`,
+          h("p.answer", {}, JSON.stringify(answer.content)),
+        ),
     );
   }
 }

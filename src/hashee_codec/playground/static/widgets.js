@@ -29,13 +29,26 @@ export const chip = (state) => state != null && h("span.chip", { "data-tone": to
 
 export function status({ label, state, percent, secondsLeft }) {
   const known = typeof percent === "number";
-  const left = typeof secondsLeft === "number" && (secondsLeft < 90 ? `${Math.round(secondsLeft)} s` : `${Math.round(secondsLeft / 60)} min`);
+  const left =
+    typeof secondsLeft === "number" &&
+    (secondsLeft < 90 ? `${Math.round(secondsLeft)} s` : `${Math.round(secondsLeft / 60)} min`);
   return h(
     "div.status",
     { "data-tone": toneOf(state) },
-    h("div.line", { "aria-live": "polite" }, label != null && h("span.label", { dir: "auto" }, text(label)), chip(state)),
+    h(
+      "div.line",
+      { "aria-live": "polite" },
+      label != null && h("span.label", { dir: "auto" }, text(label)),
+      chip(state),
+    ),
     known && h("progress", { max: 100, value: percent, "aria-label": text(label) || "Progress" }),
-    (known || left) && h("div.line.muted", {}, h("span", {}, known && `${Math.floor(percent)}%`), left && h("span", {}, `about ${left} left`)),
+    (known || left) &&
+      h(
+        "div.line.muted",
+        {},
+        h("span", {}, known && `${Math.floor(percent)}%`),
+        left && h("span", {}, `about ${left} left`),
+      ),
   );
 }
 
@@ -50,7 +63,8 @@ export function facts(entries) {
 export function image({ url, attachment_id: attachment, alt }, { images, redraw }) {
   const embedded = /^data:image\/(png|jpe?g|gif|webp|avif|bmp)[;,]/i.test(url);
   const remote = /^https:\/\//i.test(url) && URL.canParse(url);
-  if (embedded || (remote && images.has(url))) return h("img.image", { referrerpolicy: "no-referrer", src: url, alt: text(alt) });
+  if (embedded || (remote && images.has(url)))
+    return h("img.image", { referrerpolicy: "no-referrer", src: url, alt: text(alt) });
   const load = () => {
     images.add(url);
     redraw();
