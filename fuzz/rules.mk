@@ -35,11 +35,13 @@ sanitize: $(VENV)/.installed $(VENV)/.test
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest --capture=sys $(TESTS) $(UNINSTRUMENTED:%=--ignore=tests/%)
 
-# Cython's plugin finds each module's C file from the folder in which it was built.
+# Cython's plugin finds each module's C file from the folder in which it was built. It runs Python code
+# between any two lines, which lets another thread free what a walk has borrowed, so the tests of
+# threads are left out, with the one that no Python code runs.
 coverage: $(VENV)/.installed $(VENV)/.test $(VENV)/.coverage
 	$(call build_copy,coverage,HASHEE_CODEC_TRACE=1 CFLAGS='-O0 -w')
 	cd build/coverage && export PYTHONPATH=$$PWD/src COVERAGE_RCFILE=$(CURDIR)/fuzz/coverage.ini && \
-		$(abspath $(BIN))/coverage run -m pytest --quiet $(abspath $(TESTS)) \
+		$(abspath $(BIN))/coverage run -m pytest --quiet -k 'not (thread or runs_no_python_code)' $(abspath $(TESTS)) \
 			$(UNINSTRUMENTED:%=--ignore=$(CURDIR)/tests/%); \
 		status=$$?; $(abspath $(BIN))/coverage report && exit $$status
 
