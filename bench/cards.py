@@ -6,6 +6,8 @@ import json
 import random
 from pathlib import Path
 
+import hashee_codec as hc
+
 VECTORS = Path(__file__).parents[2] / "shared" / "vectors"
 WORDS = (
     "alpha build cache deploy error filter gateway host index job kernel limit merge node order queue".split()
@@ -142,6 +144,11 @@ INVALID = {
     "last row of 61 KB short": send(table(ORDER, [*(order(n) for n in range(1400)), [1]])),
     "1 MB of text": send(blocks("result", {"tag": "text", "content": "x" * 1_000_000})),
 }
+
+
+def label(name):
+    """A card's name with its size."""
+    return f"{name}, {len(hc.dumps((MAIN | OTHER)[name]['artifact'])) / 1024:.1f} KB"
 
 
 def real_cards():

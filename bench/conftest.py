@@ -54,6 +54,12 @@ def race(benchmark):
 
 
 @pytest.fixture
+def filed():
+    """Files a time that was measured elsewhere."""
+    return lambda call, case, contender, seconds: times[call][case].update({contender: seconds})
+
+
+@pytest.fixture
 def figure():
     """Adds a figure that is not a ratio of two timings."""
     return lambda name, value, unit, target: figures.append((name, value, unit, target))

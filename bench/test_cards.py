@@ -17,10 +17,7 @@ import hashee_codec as hc
 codec = hc.Codec(hc.Key(peers.SECRET), conversation_id=peers.CONVERSATION, sender_id=peers.SENDER)
 REAL = cards.real_cards()
 # A case is a list of sends. The real cards are timed together, and their row is the time for all of them.
-CASES = {
-    f"{name}, {len(hc.dumps(options['artifact'])) / 1024:.1f} KB": [options]
-    for name, options in (cards.MAIN | cards.OTHER).items()
-}
+CASES = {cards.label(name): [options] for name, options in (cards.MAIN | cards.OTHER).items()}
 if REAL:
     CASES[f"{len(REAL)} real cards, together"] = REAL
 
