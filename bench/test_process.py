@@ -19,18 +19,26 @@ from test_other_calls import codec
 
 HERE = Path(__file__).parent
 LARGE = ["array rows", "object rows", "floats such as 5.0", "non-Latin rows", "code"]
-DEPENDENCIES = (
-    "orjson, pybase64, cryptography.hazmat.primitives.ciphers.aead, cryptography.hazmat.primitives.kdf.hkdf"
-)
+PRIMITIVES = "cryptography.hazmat.primitives"
+DEPENDENCIES = f"orjson, pybase64, {PRIMITIVES}.ciphers.aead, {PRIMITIVES}.kdf.hkdf"
 
 
-def test_import(figure):
-    code = f"import time, {DEPENDENCIES}; t = time.perf_counter(); import hashee_codec; print(time.perf_counter() - t)"
-    runs = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(15)]
-    figure("import hashee_codec, after its dependencies", min(runs) * 1e3, "ms", "at most 10")
+@pytest.fixture
+def cached_bytecode(monkeypatch, tmp_path):
+    """Lets new processes start from .pyc files, as an installed package does."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "cache"))
 
 
-def test_command_line(figure, tmp_path):
+@pytest.mark.parametrize("names", ["Codec", "*"])
+def test_import(figure, cached_bytecode, names):
+    timed = f"t = time.perf_counter(); from hashee_codec import {names}; print(time.perf_counter() - t)"
+    command = [sys.executable, "-c", f"import time, {DEPENDENCIES}; {timed}"]
+    best = min(float(subprocess.check_output(command)) for _ in range(15))
+    figure(f"from hashee_codec import {names}, after its dependencies", best * 1e3, "ms", "at most 10")
+
+
+def test_command_line(figure, cached_bytecode, tmp_path):
     path = tmp_path / "card.json"
     path.write_text(json.dumps(cards.FORM))
 

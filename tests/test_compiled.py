@@ -66,7 +66,8 @@ def test_a_layer_imports_only_earlier_layers_and_required_libraries(layer):
 def test_importing_the_package_loads_nothing_optional():
     script = (
         "import json, sys, orjson, pybase64, cryptography.hazmat.primitives.hpke;"
-        "before = set(sys.modules); import hashee_codec; print(json.dumps([*set(sys.modules) - before]))"
+        "before = set(sys.modules); from hashee_codec import *;"
+        "print(json.dumps([*set(sys.modules) - before]))"
     )
     loaded = json.loads(
         subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout

@@ -1,5 +1,8 @@
 """Check, canonicalize, preview, seal and diff Hashee Artifacts."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from hashee_codec._artifact.api import apply, decode, diff, encode, preview, validate
 from hashee_codec._artifact.envelope import Decoded
 from hashee_codec._errors import (
@@ -11,20 +14,44 @@ from hashee_codec._errors import (
     ValidationError,
 )
 from hashee_codec._json.api import dumps, loads
-from hashee_codec._lifecycle.card import Card
-from hashee_codec._lifecycle.inbox import Inbox
-from hashee_codec._lifecycle.ledger import Ledger
-from hashee_codec._lifecycle.outbox import Outbox
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec, inspect
 from hashee_codec._sealing.frame import Frame
-from hashee_codec._sealing.group import Group
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.identity import Identity, PublicIdentity
 from hashee_codec._sealing.key import Key
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.recipients import Recipients
 from hashee_codec._sealing.sealer import Cipher, FrameKey, Sealer
+
+if TYPE_CHECKING:
+    from hashee_codec._lifecycle.card import Card
+    from hashee_codec._lifecycle.inbox import Inbox
+    from hashee_codec._lifecycle.ledger import Ledger
+    from hashee_codec._lifecycle.outbox import Outbox
+    from hashee_codec._sealing.group import Group
+    from hashee_codec._sealing.identity import Identity, PublicIdentity
+    from hashee_codec._sealing.recipients import Recipients
+else:
+    # These load on first use, which spares a program that only seals with a Key a third of the import.
+    _LATER = {
+        "Card": "_lifecycle.card",
+        "Inbox": "_lifecycle.inbox",
+        "Ledger": "_lifecycle.ledger",
+        "Outbox": "_lifecycle.outbox",
+        "Group": "_sealing.group",
+        "Identity": "_sealing.identity",
+        "PublicIdentity": "_sealing.identity",
+        "Recipients": "_sealing.recipients",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATER:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = globals()[name] = getattr(_import_module(f"{__name__}.{_LATER[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LATER})
+
 
 __version__ = "0.1.0"
 

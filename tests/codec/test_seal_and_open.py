@@ -1,5 +1,7 @@
 """What each seal call takes comes out of `open`."""
 
+from datetime import timedelta
+
 import pytest
 from core import FORM, SECRET, VOTE, card, card_of_size, nested, payload, problems, refusal
 from hypothesis import given, settings
@@ -82,6 +84,14 @@ def test_an_id_inside_a_payload_artifact_is_the_cards_id(codec):
     mismatch = [("id_mismatch", "/artifact_id")]
     assert problems(codec.seal_artifact, artifact, artifact_id="a2") == mismatch
     assert problems(codec.seal_update, ref_artifact="a2", revision=1, artifact=artifact) == mismatch
+
+
+def test_lifetime_as_a_timedelta_and_under_a_lower_limit(clock):
+    limits = hc.Limits(max_lifetime=7200)
+    codec = hc.Codec(hc.Key.generate(), conversation_id="c", sender_id="a", clock=clock, limits=limits)
+    card = {"subtype": "reply", "payload": {}}
+    assert hc.inspect(codec.seal_artifact(card, ttl=timedelta(hours=1)).data).expires_at == clock.now + 3600
+    assert hc.inspect(codec.seal_artifact(card).data).expires_at == clock.now + 7200
 
 
 @pytest.mark.parametrize(("ttl", "lives"), [(60, 60), (0.25, 1)])

@@ -58,8 +58,7 @@ def _block_updates(olds: Any, news: Any) -> dict[str, Any] | None:
     for index in range(len(news)):
         old: dict[str, Any] = olds[index]
         new: dict[str, Any] = news[index]
-        # A table is compared once, field by field; a small block is quicker to compare whole.
-        if "rows" not in new and same(old, new):
+        if same(old, new):
             continue
         fields: dict[str, Any] = {}
         added: cython.Py_ssize_t = 0

@@ -24,7 +24,7 @@ if not cython.compiled:
     from hashee_codec._artifact.rows import check_rows
     from hashee_codec._artifact.shape import Kind, is_slip, word_index
     from hashee_codec._json.convert import report_of
-    from hashee_codec._json.scan import is_moment, scan_key, scan_value
+    from hashee_codec._json.scan import LONG_ARRAY, is_moment, scan_key, scan_value
     from hashee_codec._json.tree import as_text
 
 _TAGS = cython.declare(Words, Words(rules.BLOCKS))
@@ -248,6 +248,7 @@ def _items(
     suspect: cython.bint = False
     index: cython.Py_ssize_t
     checker.size += capi.array_length(value) + 1
+    checker.irregular |= capi.array_length(value) > LONG_ARRAY
     for index in range(capi.array_length(value)):
         item: Ref = capi.array_items(value)[index]
         checker.identity = cython.NULL

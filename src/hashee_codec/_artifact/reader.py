@@ -160,7 +160,7 @@ def find(
     while at < end and reader.fuel > 0:
         if text[at] == byte:
             return at
-        if text[at] == 10 and _ends_paragraph(text + at + 1):
+        if text[at] == 10 and _ends_paragraph(reader, text + at + 1):
             break
         reader.fuel -= 1
         at += 1
@@ -178,7 +178,8 @@ def open_span(reader: Reader, end: cython.Py_ssize_t, resume: cython.Py_ssize_t)
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _ends_paragraph(line: Text) -> cython.bint:
+def _ends_paragraph(reader: Reader, line: Text) -> cython.bint:
     while among(line[0], b" \t>"):
+        reader.fuel -= 1
         line += 1
     return among(line[0], b"\r\n") or starts(line, b"```") or starts(line, b"~~~")

@@ -14,7 +14,7 @@ from hashee_codec._artifact.checker import Checker
 
 if not cython.compiled:
     from hashee_codec._artifact.checker import below, refuse
-    from hashee_codec._json.scan import scan_key, scan_scalars, scan_value
+    from hashee_codec._json.scan import LONG_ARRAY, scan_key, scan_scalars, scan_value
     from hashee_codec._json.tree import as_text
 
 
@@ -33,6 +33,7 @@ def check_rows(
     known_sizes = cython.declare("Py_ssize_t[32]")
     index: cython.Py_ssize_t
     checker.size += capi.array_length(rows) + 1
+    checker.irregular |= max(capi.array_length(rows), width) > LONG_ARRAY
     for index in range(capi.array_length(rows)):
         row: Ref = items[index]
         if capi.is_array(row):

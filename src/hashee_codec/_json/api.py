@@ -17,7 +17,7 @@ from hashee_codec._limits import Limits
 
 if not cython.compiled:
     from hashee_codec._json.read import read
-    from hashee_codec._json.write import canonical
+    from hashee_codec._json.write import canonical, trimmed
     from hashee_codec._limits import limits_of
 
 
@@ -31,7 +31,7 @@ def dumps(
     bounds = limits_of(limits)
     if default is not None and not callable(default):
         raise invalid("invalid_argument", "", "default must be a function")
-    return canonical(value, default, "the JSON", bounds.max_json_bytes, bounds.max_depth)
+    return trimmed(canonical(value, default, "the JSON", bounds.max_json_bytes, bounds.max_depth))
 
 
 def loads(data: bytes | bytearray | memoryview | str, *, limits: Limits | None = None) -> Any:

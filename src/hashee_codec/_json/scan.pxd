@@ -29,5 +29,8 @@ cdef enum:
     # as 33 (github.com/ijl/orjson/issues/636). It also refuses a nesting of 255. So a deeper value is
     # written in pieces of this depth.
     ORJSON_DEPTH = 24
+    # orjson sets aside some 250 bytes for each item of an array, and crashes if it cannot have them.
+    # So an array longer than this is written in slices.
+    LONG_ARRAY = 4096
     # From this length a string is measured, before its UTF-8 and escapes can take six times the memory.
     LONG_TEXT = 1048576

@@ -20,6 +20,7 @@ from cython.cimports.libc.math import fabs, signbit
 if not cython.compiled:
     from hashee_codec._json.measure import measure
 
+    LONG_ARRAY = 4096
     LONG_TEXT = 1 << 20
     SAME, WHOLE, ODD, NOT_FINITE = range(4)
     ORJSON_DEPTH = 24
@@ -46,7 +47,7 @@ class Scan:
     shared_visits: cython.Py_ssize_t
     source: Source
     irregular: cython.bint
-    """orjson alone would not write this value canonically; see `write`."""
+    """orjson alone would not write this value canonically, or not safely; see `write`."""
     beyond_64_bits: cython.bint
     """Holds a float so large that orjson may have rounded it from an integer while parsing."""
 
@@ -249,6 +250,7 @@ def _container(scan: Scan, value: Ref, depth: cython.Py_ssize_t) -> cython.bint:
                 return False
     elif capi.is_array(value):
         items: cython.pointer[Ref] = capi.array_items(value)
+        scan.irregular |= capi.array_length(value) > LONG_ARRAY
         total: cython.Py_ssize_t = scan.size + capi.array_length(value)  # a local, to stay in a register
         for index in range(capi.array_length(value)):
             size: cython.Py_ssize_t = _scalar_size(scan, items[index])

@@ -62,6 +62,8 @@ def _same(left: Ref, right: Ref, levels: cython.int) -> cython.bint:
         return True
     if capi.is_str(left) and capi.is_str(right):
         return _same_text(left, right)
+    if capi.is_int(left) and capi.is_int(right) and capi.is_small_int(left) and capi.is_small_int(right):
+        return bool(capi.small_int_value(left) == capi.small_int_value(right))
     if capi.is_float(left) and capi.is_float(right):
         return bool(capi.float_value(left) == capi.float_value(right))
     if (capi.is_float(left) or capi.is_int(left)) and (capi.is_float(right) or capi.is_int(right)):

@@ -20,6 +20,7 @@ if not cython.compiled:
     from hashee_codec._json.convert import convert, start_conversion
     from hashee_codec._json.scan import (
         CONVERTED,
+        LONG_ARRAY,
         ODD,
         ORJSON_DEPTH,
         TO_WRITE,
@@ -64,6 +65,13 @@ def make_plain(
         raise job.report.error()
     if not scan_value(start_scan(scan, limit, max_depth, CONVERTED), capi.ref(copy), 0):
         raise too_large(what, None, limit)
+    return copy
+
+
+def trimmed(data: bytes) -> bytes:
+    """A copy to keep. What orjson returns holds on to its working buffer, of 4 KB or much more."""
+    start: cython.p_const_char = data
+    copy: bytes = start[: len(data)]
     return copy
 
 
@@ -175,13 +183,16 @@ def _respelled(value: Any, depth: cython.Py_ssize_t, whole_floats: cython.bint) 
                 if capi.ref(respelled) != items[index]:
                     result = list(value) if result is value else result
                     result[index] = respelled
+        if len(result) > LONG_ARRAY:
+            result = [
+                _Fragment(_piece(result[start : start + 512])[1:-1]) for start in range(0, len(result), 512)
+            ]
     return _Fragment(_piece(result)) if depth and depth % ORJSON_DEPTH == 0 else result
 
 
 @cython.cfunc
 def _piece(value: Any) -> bytes:
-    # Copied, because orjson's result keeps a buffer of 4 KB or more and there may be many of these.
-    return bytes(memoryview(_dumps(value, None, _SORT_KEYS)))
+    return trimmed(_dumps(value, None, _SORT_KEYS))
 
 
 @cython.cfunc

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from datetime import timedelta
 from typing import Any, Literal
 
 import cython
@@ -83,7 +84,7 @@ class Outbox(Keeper):
         summary: str | None = None,
         forwardable: bool = False,
         artifact_id: str | None = None,
-        ttl: float | None = None,
+        ttl: float | timedelta | None = None,
         expires_at: float | None = None,
         responses: Literal["once", "many"] | None = None,
         responders: Collection[str] | None = None,
@@ -103,7 +104,7 @@ class Outbox(Keeper):
         card.artifact = private_copy(codec.limits, artifact)
         now = enter(self.lives)
         try:
-            end = expiry_of(ttl, expires_at, now)
+            end = expiry_of(ttl, expires_at, now, codec.limits)
             card.ttl = max(int(end - now), 1)
             chosen = None if artifact_id is None else id_argument("artifact_id", artifact_id)
             return self._begin(card, chosen, end, None, now)[0]

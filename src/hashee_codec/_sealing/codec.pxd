@@ -1,19 +1,17 @@
 cimport cython
 
-from hashee_codec._artifact.change cimport check_change
 from hashee_codec._artifact.check cimport check_rules, write_artifact
 from hashee_codec._artifact.checker cimport WRITING, Checker, own_id
 from hashee_codec._artifact.envelope cimport flag_argument, text_argument, write_envelope
 from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of
-from hashee_codec._json.buffer cimport finish, new_buffer, put, put_bytes, put_integer, put_string
-from hashee_codec._json.scan cimport Scan
-from hashee_codec._json.write cimport canonical_own, make_plain, too_large, write
+from hashee_codec._json.write cimport canonical_own
 from hashee_codec._limits cimport Limits, clock_of, limits_of, read_clock
 from hashee_codec._sealing.frame cimport Frame, decrypt, padded, read_frame, seal_frame
 from hashee_codec._sealing.header cimport Header, new_header
 from hashee_codec._sealing.ids cimport count_argument, id_argument, is_id
 from hashee_codec._sealing.key cimport Key, named_key
 from hashee_codec._sealing.message cimport Message, action_argument, read_message
+from hashee_codec._sealing.plaintext cimport change_plaintext, is_whole_artifact, write_change, write_response
 from hashee_codec._sealing.sealer cimport FrameKey, derive
 
 
@@ -35,4 +33,4 @@ cdef class Codec:
     cdef Message _open(self, Header header)
 
 
-cdef object expiry_of(object ttl, object expires_at, double now)
+cdef object expiry_of(object ttl, object expires_at, double now, Limits limits)

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -11,7 +12,6 @@ from cython.cimports.libc.math import ceil
 
 from hashee_codec._artifact.checker import Checker
 from hashee_codec._errors import OpenError, invalid, over_limit
-from hashee_codec._json.scan import Scan
 from hashee_codec._limits import Clock, Limits
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
@@ -23,19 +23,23 @@ if TYPE_CHECKING:
     from hashee_codec._sealing.identity import PublicIdentity
 
 if not cython.compiled:
-    from hashee_codec._artifact.change import check_change
     from hashee_codec._artifact.check import check_rules, write_artifact
     from hashee_codec._artifact.checker import WRITING, own_id
     from hashee_codec._artifact.envelope import flag_argument, text_argument, write_envelope
     from hashee_codec._artifact.preview import PREVIEW_BYTES, harmless_line, preview_of
-    from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_integer, put_string
-    from hashee_codec._json.write import canonical_own, make_plain, too_large, write
+    from hashee_codec._json.write import canonical_own
     from hashee_codec._limits import clock_of, limits_of, read_clock
     from hashee_codec._sealing.frame import decrypt, padded, read_frame, seal_frame
     from hashee_codec._sealing.header import new_header
     from hashee_codec._sealing.ids import count_argument, id_argument, is_id
     from hashee_codec._sealing.key import named_key
     from hashee_codec._sealing.message import action_argument, read_message
+    from hashee_codec._sealing.plaintext import (
+        change_plaintext,
+        is_whole_artifact,
+        write_change,
+        write_response,
+    )
     from hashee_codec._sealing.sealer import derive
 
 Data = bytes | bytearray | memoryview | str
@@ -100,17 +104,17 @@ class Codec:
         summary: str | None = None,
         forwardable: bool = False,
         artifact_id: str | None = None,
-        ttl: float | None = None,
+        ttl: float | timedelta | None = None,
         expires_at: float | None = None,
         conversation_id: str | None = None,
     ) -> Frame:
-        """Seals a new card. It lives `ttl` seconds, or until `expires_at`, or else 30 days."""
+        """Seals a new card. It lives `ttl` seconds, or until `expires_at`, or else 30 days at most."""
         self._same_conversation(conversation_id)
         now = read_clock(self.clock)
         header = self._header(
             "artifact", None if artifact_id is None else id_argument("artifact_id", artifact_id), 0
         )
-        header.expires_at = expiry_of(ttl, expires_at, now)
+        header.expires_at = expiry_of(ttl, expires_at, now, self.limits)
         title = text_argument("title", title, self.limits)
         summary = text_argument("summary", summary, self.limits)
         checker = check_rules(artifact, self.limits, WRITING)
@@ -147,21 +151,9 @@ class Codec:
 
         kind = "updates" if updates is not None else "artifact" if artifact is not None else "patch"
         value: Any = updates if updates is not None else artifact if artifact is not None else patch
-        if kind == "artifact" and isinstance(value, dict) and _names_subtype(value):
+        if kind == "artifact" and is_whole_artifact(value):
             return self._seal_card(header, check_rules(value, self.limits, WRITING), None, None, False, 0)
-        # No change but a patch can be larger than the card that it gives. A patch wraps values two deeper.
-        limit = self.limits.max_frame_bytes if patch is not None else self.limits.max_artifact_bytes
-        scan: Scan = cython.declare(Scan, Scan.__new__(Scan))
-        value = make_plain(
-            scan, value, None, "the change", limit, self.limits.max_depth + 2 * (patch is not None)
-        )
-        written = write(scan, value)
-        if len(written) > limit:
-            raise too_large("the change", len(written), limit)
-        check_change(kind, value, "")
-        if kind == "artifact" and "subtype" in value:
-            return self._seal_card(header, check_rules(value, self.limits, WRITING), None, None, False, 0)
-        return self._seal_change(header, kind, written)
+        return self._seal_change(header, kind, write_change(kind, value, self.limits))
 
     def seal_response(
         self,
@@ -181,28 +173,9 @@ class Codec:
         )
         action = action_argument(ref_action, self.limits)
         microseconds = cython.cast(cython.longlong, min(read_clock(self.clock) * 1e6, 9e15))
-        scan: Scan = cython.declare(Scan, Scan.__new__(Scan))
-        plain = make_plain(
-            scan,
-            {} if values is None else values,
-            None,
-            "values",
-            self.limits.max_frame_bytes,
-            self.limits.max_depth,
-        )
-        if type(plain) is not dict:
-            raise invalid("wrong_type", "", "values must be an object")
-        written = write(scan, plain)
-        self.sequence = max(microseconds, self.sequence + 1)
-        out = new_buffer(len(written) + len(action) + 64)
-        put(out, b'{"ref_action":')
-        put_string(out, action)
-        put(out, b',"sequence":')
-        put_integer(out, self.sequence)
-        put(out, b',"values":')
-        put_bytes(out, written, 0, len(written))
-        put(out, b"}")
-        return self._seal(header, padded(finish(out)), 0)
+        sequence = self.sequence = max(microseconds, self.sequence + 1)
+        plaintext = write_response(action, sequence, {} if values is None else values, self.limits)
+        return self._seal(header, padded(plaintext), 0)
 
     def seal_expiry(self, *, ref_artifact: str, revision: int, conversation_id: str | None = None) -> Frame:
         """Seals the end of a card. `revision` is above the card's current one."""
@@ -302,13 +275,7 @@ class Codec:
         return frame
 
     def _seal_change(self, header: Header, kind: str, written: bytes) -> Frame:
-        out = new_buffer(len(written) + len(kind) + 5)
-        put(out, b"{")
-        put_string(out, kind)
-        put(out, b":")
-        put_bytes(out, written, 0, len(written))
-        put(out, b"}")
-        return self._seal(header, finish(out), 0)
+        return self._seal(header, change_plaintext(kind, written), 0)
 
     def _seal(self, header: Header, plaintext: bytes, now: float) -> Frame:
         """`now` is needed only where the header has no artifact id yet."""
@@ -343,23 +310,16 @@ def _frame_key(key: Any) -> Any:
     return key
 
 
-@cython.cfunc
-def _names_subtype(artifact: Any) -> Any:
-    """Whether this is plainly a whole artifact. Where that takes converting it, the caller asks again."""
-    return any([type(name) is str and name == "subtype" for name in dict.keys(artifact)])
-
-
-def expiry_of(ttl: Any, expires_at: Any, now: float) -> Any:
+def expiry_of(ttl: Any, expires_at: Any, now: float, limits: Limits) -> Any:
     """When a new card ends, in whole seconds."""
-    end = cython.declare(cython.double, now + 30 * 86_400)
+    end = cython.declare(cython.double, now + min(limits.max_lifetime, 30 * 86_400))
     if ttl is not None or expires_at is not None:
         if ttl is not None and expires_at is not None:
             raise invalid("invalid_argument", "", "pass ttl or expires_at, not both")
-        given = expires_at if ttl is None else ttl
+        given = ttl.total_seconds() if type(ttl) is timedelta else expires_at if ttl is None else ttl
         valid = type(given) in (int, float) and 0 < given < 1e11
         end = (given + (0 if ttl is None else now)) if valid else now
         if end <= now:
-            raise invalid(
-                "invalid_argument", "", "ttl must be seconds above 0, or expires_at Unix seconds to come"
-            )
+            message = "ttl must be seconds above 0 or a timedelta, or expires_at Unix seconds to come"
+            raise invalid("invalid_argument", "", message)
     return cython.cast(cython.longlong, ceil(end))
