@@ -5,7 +5,7 @@ FUZZ_JOBS ?= 2
 FUZZ_TARGETS ?=
 TESTS ?= tests
 # These build the package afresh, run other programs, or measure time and memory.
-UNINSTRUMENTED := packaging playground hardening/measured
+INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,packaging playground hardening/measured)
 
 # Python's own assertions are on, and Cython's free lists are off because they would hide a use after free.
 CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FREELISTS=0 \
@@ -33,18 +33,14 @@ sanitize: $(VENV)/.installed $(VENV)/.test
 	$(call build_copy,sanitize,CC=gcc CFLAGS='$(CHECKED)')
 	$(SANITIZED) PYTHONPATH=$(CURDIR)/build/sanitize/src \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-		$(BIN)/python -m pytest --capture=sys $(TESTS) $(UNINSTRUMENTED:%=--ignore=tests/%)
+		$(BIN)/python -m pytest --capture=sys $(INSTRUMENTED_TESTS)
 
-# Cython's plugin finds each module's C file from the folder in which it was built. It runs Python code
-# between any two lines, which lets another thread free what a walk has borrowed, so the tests of
-# threads are left out, with the one that no Python code runs.
-coverage: $(VENV)/.installed $(VENV)/.test $(VENV)/.coverage
-	$(call build_copy,coverage,HASHEE_CODEC_TRACE=1 CFLAGS='-O0 -w')
-	cd build/coverage && export PYTHONPATH=$$PWD/src COVERAGE_RCFILE=$(CURDIR)/fuzz/coverage.ini && \
-		$(abspath $(BIN))/coverage run -m pytest --quiet -k 'not (thread or runs_no_python_code)' $(abspath $(TESTS)) \
-			$(UNINSTRUMENTED:%=--ignore=$(CURDIR)/tests/%); \
-		status=$$?; $(abspath $(BIN))/coverage report && exit $$status
+coverage: $(VENV)/.installed $(VENV)/.test
+	$(call build_copy,coverage,CC=gcc CFLAGS='-O0 --coverage')
+	find build/coverage -name '*.gcda' -delete
+	PYTHONPATH=$(CURDIR)/build/coverage/src $(BIN)/python -m pytest --quiet $(INSTRUMENTED_TESTS); \
+		status=$$?; $(BIN)/python -m fuzz.line_coverage build/coverage && exit $$status
 
-$(VENV)/.atheris $(VENV)/.coverage: $(VENV)/.%: | $(VENV)/.created
-	$(PIP) $*
+$(VENV)/.atheris: | $(VENV)/.created
+	$(PIP) atheris
 	touch $@
