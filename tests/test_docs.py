@@ -6,11 +6,14 @@ A page's examples share one namespace, top to bottom. One that follows the line
 
 import ast
 import re
+import runpy
 import sys
 import types
 from pathlib import Path
 
 import pytest
+
+import hashee_codec as hc
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,3 +40,9 @@ def test_relative_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_reference_is_current_and_complete():
+    generator = runpy.run_path(str(ROOT / "docs" / "generate_api.py"))
+    assert text_of(ROOT / "docs" / "api.md") == generator["page"](), "run docs/generate_api.py"
+    assert sorted(" ".join(generator["SECTIONS"].values()).split()) == sorted(hc.__all__)
