@@ -49,7 +49,8 @@ setup(
             "language_level": 3,
             "auto_pickle": False,
             "cdivision": True,
-            # An object made by __new__ alone then raises. The modules with hot loops turn this off.
+            # An unset field then raises when it is used, though not once it is passed to a C function.
+            # The modules with hot loops turn this off.
             "nonecheck": True,
             "linetrace": TRACE,
         },
