@@ -1,5 +1,6 @@
 """The core is compiled, its layers import only earlier ones, and it loads no optional dependency."""
 
+import gc
 import importlib
 import importlib.machinery
 import json
@@ -36,6 +37,7 @@ def test_a_message_runs_no_python_code():
     new = {**FORM, "blocks": [{**block, "label": "Done"} for block in FORM["blocks"]]}
     called = []
     before = sys.getprofile()
+    gc.disable()  # a collection would run the callbacks of Hypothesis
     sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code.co_qualname))
     try:
         card = codec.open(codec.seal_artifact(FORM, title="**Long** " * 50).data)
@@ -46,6 +48,7 @@ def test_a_message_runs_no_python_code():
         hc.loads(hc.dumps(hc.decode(hc.encode(FORM)).artifact))
     finally:
         sys.setprofile(before)
+        gc.enable()
     assert called == []
 
 

@@ -18,6 +18,7 @@ OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
     [
         (text("Body"), {"title": "Title", "summary": "Summary"}, "Title: Summary"),
         (text("Body"), {"title": "Deploy now?", "summary": "3 services"}, "Deploy now? 3 services"),
+        (text("Body"), {"title": "Title", "summary": "\n    Indented\n"}, "Title: Indented"),
         (text("Body"), {"title": "Title"}, "Title"),
         (text("Body"), {"title": "\xa0\u200b"}, "Body"),
         (text("Body"), {"summary": "Summary"}, "Summary"),
@@ -65,6 +66,8 @@ def test_every_subtype_has_a_label_of_its_own():
         text(f"1. Run\n   ```\n   {SECRET}\n   ```"),
         text(f"Run\n\n    {SECRET}\n"),
         text(f"Run\n\n\t{SECRET}"),
+        text(f"# Run\n    {SECRET}"),
+        text(f"---\n\n    {SECRET}"),
         text(f"```\nx\n    ```\n{SECRET}\n```"),
         text(f"A stray ` mark\n```\n{SECRET}\n```\nand ` another"),
         text(f">~~~\n>{SECRET}\n>~~~"),

@@ -35,6 +35,12 @@ def test_every_lost_byte_and_every_cut_is_refused(frame, reader):
         assert not opens(reader, frame.data[:at] + frame.data[at + 1 :]), at
 
 
+def test_every_added_byte_is_refused(frame, reader):
+    for at in range(len(frame.data) + 1):
+        for byte in (b"0", b",", b"\x00"):
+            assert not opens(reader, frame.data[:at] + byte + frame.data[at:]), (at, byte)
+
+
 def test_a_respaced_reordered_or_reescaped_frame_opens(frame, reader):
     fields = json.loads(frame.data)
     text = json.dumps(dict(reversed(fields.items())), indent=2)
@@ -61,12 +67,22 @@ def test_an_edited_header_passes_inspect_and_fails_open(frames, reader, fields):
     assert refusal(reader.open, data).code == "cannot_open"
 
 
-def test_no_field_can_be_dropped_nulled_or_given_another_type(frame, reader):
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")], ids=["canonical", "spaced"])
+def test_no_field_can_be_dropped_nulled_or_given_another_type(frame, separators):
     fields = json.loads(frame.data)
     for name in fields:
-        assert not opens(reader, json.dumps({other: fields[other] for other in fields if other != name}))
-        for value in (None, [], {}, -1, 1.5, 2**53, "", "a\n"):
-            assert not opens(reader, edited(frame, **{name: value})), (name, value)
+        edits = [fields | {name: value} for value in (None, [], {}, -1, 1.5, 2**53, 2**64, "", "a\n")]
+        if name != "based_on_revision" and (name, frame.type) != ("subtype", "artifact_update"):
+            edits.append({other: fields[other] for other in fields if other != name})
+        for edit in edits:
+            assert isinstance(refusal(hc.inspect, json.dumps(edit, separators=separators)), hc.OpenError)
+
+
+@pytest.mark.parametrize(("kind", "name"), [("updates", "based_on_revision"), ("whole", "subtype")])
+def test_an_optional_field_cannot_be_dropped(frames, reader, kind, name):
+    fields = json.loads(frames[kind].data)
+    del fields[name]
+    assert refusal(reader.open, hc.dumps(fields)).code == "cannot_open"
 
 
 def test_a_payload_cannot_move_to_another_header(frames, reader):
