@@ -26,7 +26,9 @@ MADE_BY_THE_PACKAGE = (hc.Frame, hc.Header, hc.Message, Exception)
 
 def definition(thing):
     path = SOURCE / f"{thing.__module__.replace('.', '/')}.py"
-    return next(node for node in ast.parse(path.read_bytes()).body if getattr(node, "name", "") == thing.__name__)
+    return next(
+        node for node in ast.parse(path.read_bytes()).body if getattr(node, "name", "") == thing.__name__
+    )
 
 
 def summary(node):
@@ -54,7 +56,10 @@ def members(cls):
                 decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
                 name = f"{cls.__name__}.{node.name}" if "staticmethod" in decorators else node.name
                 is_property = "property" in decorators
-                yield f"`{name}: {ast.unparse(node.returns)}`" if is_property else call(name, node), summary(node)
+                yield (
+                    f"`{name}: {ast.unparse(node.returns)}`" if is_property else call(name, node),
+                    summary(node),
+                )
 
 
 def entry(name):

@@ -11,7 +11,7 @@ PAGE = Path(__file__).with_name("blocks.md")
 HOLDS = {
     Kind.TEXT: "string",
     Kind.NAME: "non-empty string",
-    Kind.IMAGE_URL: "string",
+    Kind.URL: "string",
     Kind.FLAG: "boolean",
     Kind.NUMBER: "number",
     Kind.TEXT_OR_NUMBER: "string or number",
@@ -74,8 +74,8 @@ def fields_of(shape):
     if shape.one_of:
         yield f"Give {' or '.join(f'`{name}`' for name in shape.one_of)}."
     for field in shape.fields:
-        if field.kind == Kind.IMAGE_URL:
-            starts = dict.fromkeys(start.rstrip(";,") for start in rules.IMAGE_URL_STARTS)
+        if field.kind == Kind.URL:
+            starts = dict.fromkeys(start.rstrip(";,") for start in field.starts)
             yield f"`{field.name}` starts, in any letter case, with one of `{'`, `'.join(starts)}`."
         if field.of:
             yield f"An object in `{field.name}`: {field.of.doc[0].lower()}{field.of.doc[1:]}"

@@ -184,3 +184,17 @@ def test_subclasses_and_tuples_follow_the_same_rules():
 )
 def test_the_top_level(artifact, code, path):
     assert problems(hc.validate, artifact) == problems(hc.encode, artifact) == [(code, path)]
+
+
+@pytest.mark.parametrize(
+    "url", ["javascript:alert(1)", " JavaScript:x", "data:text/html,x", "//host", "https://"]
+)
+def test_a_link_that_could_run_a_script_is_refused(url):
+    def link(url):
+        return {"subtype": "info", "payload": {"actions": [{"label": "Open", "url": url}]}}
+
+    hc.validate(link("HTTP://example.com"))
+    hc.validate(link("mailto:team@example.com"))
+    with pytest.raises(hc.ValidationError) as caught:
+        hc.validate(link(url))
+    assert (caught.value.code, caught.value.path) == ("bad_url", "/payload/actions/0/url")

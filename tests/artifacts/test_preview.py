@@ -75,6 +75,7 @@ def test_every_subtype_has_a_label_of_its_own():
         text(f">| a |\n>|---|\n>| {SECRET} |"),
         text(f"| a | b |\n|---|---|\n| 1 | {SECRET} |"),
         text(f"a | b\n--|--\n1 | {SECRET}"),
+        text(f"a | b\n-|-\n1 | 2\n- ```\n  x\n  ```\n\n```\n{SECRET}\n```"),
         text(f"See [log][1]\n\n[1]: https://example.com/?token={SECRET}"),
         text(f"[log](https://example.com/?token={SECRET})"),
     ],

@@ -16,7 +16,7 @@ from hashee_codec._artifact.shape import Kind
 SIMPLE = {
     Kind.TEXT: (str, "words"),
     Kind.NAME: (str, "name"),
-    Kind.IMAGE_URL: (str, "https://example.com/a.png"),
+    Kind.URL: (str, "https://example.com/a.png"),
     Kind.FLAG: (bool, False),
     Kind.NUMBER: (float, 0),
     Kind.TEXT_OR_NUMBER: (str | float, 0),

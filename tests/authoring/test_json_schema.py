@@ -35,7 +35,7 @@ BLOCKS = [
     ui.divider(),
 ]
 PAYLOADS = [
-    ui.payload.info(body="b", icon="i", actions=[{"label": "L", "id": "a"}, {"label": "L", "url": "u"}]),
+    ui.payload.info(body="b", icon="i", actions=[{"label": "L", "id": "a"}, {"label": "L", "url": "tel:1"}]),
     ui.payload.progress(percent=5, status="running", eta_s=1),
     ui.payload.form(fields=[ui.payload.field(id="a", label="L", type="text", required=True)]),
     ui.payload.tool_call(call_id="c", tool_name="t", arguments={}, permission_scope="p", timeout_ms=1),
@@ -183,6 +183,7 @@ def test_it_agrees_on_a_field_of_the_other_shape(strict):
 def test_it_agrees_on_image_urls():
     starts = [
         *rules.IMAGE_URL_STARTS,
+        *rules.LINK_STARTS,
         "http://",
         "data:image/svg+xml,",
         "data:image/pngx,",

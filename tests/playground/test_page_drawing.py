@@ -73,7 +73,14 @@ async def test_links_are_http_only(stage):
         "//example.test",
         "HTTPS://example.test/a_(b)",
     ]
-    await stage.show(payload("info", actions=[{"label": "go", "url": url} for url in urls]))
+    # A Codec refuses such links, so this frame comes from a sender that checks nothing.
+    codec = stage.agent.outbox.codec
+    by_hand = ByHand(stage.key, codec.conversation_id)
+    header, _ = by_hand.open(codec.seal_artifact(payload("info")).data)
+    hostile = payload("info", actions=[{"label": "go", "url": url} for url in urls])
+    transport = HttpTransport(rest_url=stage.relay.rest_url, token=stage.relay.token)
+    await transport.send(by_hand.seal(header, {"artifact": hostile, "forwardable": False, "preview": ""}))
+    await transport.close()
     await stage.show(payload("reply", text=" ".join(f"[go]({url})" for url in urls)))
     links = await stage.page.locator("a").evaluate_all("links => links.map(a => [a.href, a.rel])")
     assert links == [["https://example.test/a_(b)", "noopener noreferrer"]] * 2

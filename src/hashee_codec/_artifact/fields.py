@@ -30,7 +30,6 @@ if not cython.compiled:
 _TAGS = cython.declare(Words, Words(rules.BLOCKS))
 _BLOCKS = cython.declare(tuple, tuple(rules.BLOCKS.values()))
 _UNKNOWN_BLOCK = cython.declare(Shape, rules.UNKNOWN_BLOCK)
-_IMAGE_URL_STARTS = cython.declare(tuple, rules.IMAGE_URL_STARTS)
 _TAG = cython.declare(Words, Words(["tag"]))
 _COLUMNS = cython.declare(Words, Words(["columns"]))
 
@@ -131,10 +130,10 @@ def _simple(checker: Checker, value: Ref, field: Field, path: str | None) -> cyt
         right = number or _is_text(value)
     elif field.kind == Kind.SCALAR:
         right = number or capi.is_bool(value) or _is_text(value)
-    elif field.kind == Kind.IMAGE_URL:
+    elif field.kind == Kind.URL:
         right = capi.is_str(value)
-        if right and not _is_image_url(cython.cast(str, value)):
-            return refuse(checker, path, field.name, "bad_image_url", None, None)
+        if right and not _is_allowed(cython.cast(str, value), field):
+            return refuse(checker, path, field.name, "bad_url", field, None)
     elif field.kind == Kind.TEXTS:
         right = capi.is_array(value)
         if right:
@@ -152,9 +151,9 @@ def _in_range(number: cython.double, field: Field) -> cython.bint:
 
 @cython.cfunc
 @cython.exceptval(-1)
-def _is_image_url(url: str) -> cython.bint:
+def _is_allowed(url: str, field: Field) -> cython.bint:
     start: str = url[:24].lower()
-    for prefix in _IMAGE_URL_STARTS:
+    for prefix in field.starts:
         if start.startswith(prefix):
             return len(url) > len(prefix) and url[: len(prefix)].isascii()
     return False
@@ -267,12 +266,25 @@ def _items(
             going = refuse(checker, path, index, "wrong_type", expected, cython.cast(object, item))
         if not going or checker.size > checker.budget:
             return False
-        if checker.identity and capi.array_length(value) > 1 and _is_text(checker.identity):
-            code: cython.uint = hash(as_text(cython.cast(object, checker.identity))) & 2047
+        if checker.identity and capi.is_str(checker.identity):
+            code: cython.uint = _rough_hash(checker.identity) & 2047
             suspect |= (hashes[code >> 3] >> (code & 7)) & 1
             hashes[code >> 3] |= 1 << (code & 7)
+        elif checker.identity:  # a date, which may be written as another item's string
+            suspect = True
     shape: Shape = _UNKNOWN_BLOCK if field.of is None else field.of
     return not suspect or _unique(checker, cython.cast(object, value), shape, path)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _rough_hash(text: Ref) -> cython.uint:
+    code: cython.uint = 0
+    index: cython.Py_ssize_t
+    for index in range(capi.str_length(text)):
+        code = code * 37 + capi.str_data(text)[index]
+    return code
 
 
 @cython.cfunc

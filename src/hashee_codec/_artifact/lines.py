@@ -131,11 +131,12 @@ def _last_byte(text: Text, at: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cyt
 @cython.cfunc
 @cython.exceptval(check=False)
 def _paragraph_end(reader: Reader, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    """The end of the last line before a blank one or a fence, from the line that ends at `end`."""
+    """The end of the last line before a blank one or another block, from the line that ends at `end`."""
     while end < reader.end:
         at: cython.Py_ssize_t = _after_margin(reader.text, _next_line(reader, end))
         stop: cython.Py_ssize_t = _line_end(reader, at)
-        if at == stop or _fence_start(reader, at, stop) < stop:
+        new_block: cython.bint = among(reader.text[at], b"-*+#") and reader.text[at + 1] == 32
+        if at == stop or new_block or _fence_start(reader, at, stop) < stop:
             break
         end = stop
     return end

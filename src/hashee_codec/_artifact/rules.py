@@ -12,7 +12,10 @@ IMAGE_URL_STARTS = (
         for end in ";,"
     ),
 )
-"""An image's URL starts with one of these, in any letter case, and goes on. SVG can hold scripts."""
+"""Not SVG, which can hold scripts."""
+
+LINK_STARTS = ("https://", "http://", "mailto:", "tel:")
+"""A card written by a language model can be steered by what it read, so no link may run a script."""
 
 
 def _text(name: str, doc: str, *, required: bool = False, ours: bool = False) -> Field:
@@ -124,7 +127,13 @@ BLOCKS = _by_name(
     _block(
         "image",
         "A picture.",
-        Field("url", Kind.IMAGE_URL, "An https URL, or a data URL of a raster image.", ours=True),
+        Field(
+            "url",
+            Kind.URL,
+            "An https URL, or a data URL of a raster image.",
+            ours=True,
+            starts=IMAGE_URL_STARTS,
+        ),
         Field("attachment_id", Kind.NAME, "An attachment that holds the picture.", ours=True),
         _text("alt", "What the picture shows.", ours=True),
         keyed=False,
@@ -149,7 +158,7 @@ INFO_ACTION = Shape(
     "A button that answers, or a link.",
     _text("label", "The text on it.", required=True),
     Field("id", Kind.NAME, "Comes back as the response's ref_action.", unique=True),
-    Field("url", Kind.NAME, "Where the link leads."),
+    Field("url", Kind.URL, "Where the link leads.", starts=LINK_STARTS),
     one_of=("id", "url"),
 )
 

@@ -5,7 +5,7 @@ from hashee_codec._json.capi cimport Ref, Text, is_str, same_bytes, str_data, st
 cpdef enum Kind:
     TEXT
     NAME  # a non-empty string
-    IMAGE_URL
+    URL  # starts with one of `starts`, in any letter case, and goes on
     CHOICE  # one of `choices`
     FLAG
     NUMBER  # from `low` to `high`
@@ -34,7 +34,7 @@ cdef class Field:
     cdef readonly str name, doc, limit
     cdef readonly Kind kind
     cdef readonly bint required, ours, unique
-    cdef readonly tuple choices
+    cdef readonly tuple choices, starts
     cdef readonly object low, high
     cdef readonly Shape of
     cdef Words words

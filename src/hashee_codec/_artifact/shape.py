@@ -15,8 +15,7 @@ if not cython.compiled:
     # What a field holds. shape.pxd has the real enum, and says what each member means.
     Kind = IntEnum(
         "Kind",
-        "TEXT NAME IMAGE_URL CHOICE FLAG NUMBER TEXT_OR_NUMBER SCALAR ANY TEXTS"
-        " LIST OPTIONS ROWS BLOCKS PAYLOAD",
+        "TEXT NAME URL CHOICE FLAG NUMBER TEXT_OR_NUMBER SCALAR ANY TEXTS LIST OPTIONS ROWS BLOCKS PAYLOAD",
     )
 
     def first_slot(data: Text, length: int) -> Any:
@@ -85,6 +84,7 @@ class Field:
     unique: bool
     """No two objects of one array share this field's value."""
     choices: tuple[str, ...]
+    starts: tuple[str, ...]
     low: Any
     high: Any
     limit: str | None
@@ -102,6 +102,7 @@ class Field:
         ours: bool = False,
         unique: bool = False,
         choices: tuple[str, ...] = (),
+        starts: tuple[str, ...] = (),
         low: Any = None,
         high: Any = None,
         limit: str | None = None,
@@ -110,7 +111,7 @@ class Field:
         self.name, self.kind, self.doc = name, kind, doc
         self.required, self.ours, self.unique = required, ours, unique
         self.choices, self.low, self.high, self.limit, self.of = choices, low, high, limit, of
-        self.words = Words(choices)
+        self.starts, self.words = starts, Words(choices)
 
 
 class Shape:

@@ -14,7 +14,7 @@ Words = tuple[str, str]
 _EXPECTED = {
     Kind.TEXT: "a string",
     Kind.NAME: "a non-empty string",
-    Kind.IMAGE_URL: "a string",
+    Kind.URL: "a string",
     Kind.CHOICE: "a string",
     Kind.FLAG: "true or false",
     Kind.NUMBER: "a number",
@@ -110,8 +110,9 @@ def out_of_range(field: Field, _: Any) -> Words:
     return "out_of_range", f"expected a number {bounds}"
 
 
-def bad_image_url(_: None, __: Any) -> Words:
-    return "bad_url", "expected an https:// URL, or a data: URL of a PNG, JPEG, GIF, WebP, AVIF or BMP image"
+def bad_url(field: Field, _: Any) -> Words:
+    starts = dict.fromkeys(start.rstrip(";,") for start in field.starts)
+    return "bad_url", f"expected a URL that starts with one of {_quoted(starts)}"
 
 
 def missing(field: Field, shape: Shape) -> Words:

@@ -15,7 +15,7 @@ Schema = dict[str, Any]
 _TYPES = {
     Kind.TEXT: ["string"],
     Kind.NAME: ["string"],
-    Kind.IMAGE_URL: ["string"],
+    Kind.URL: ["string"],
     Kind.CHOICE: ["string"],
     Kind.FLAG: ["boolean"],
     Kind.NUMBER: ["number"],
@@ -141,8 +141,8 @@ class _Writer:
             schema["maxItems" if "array" in types else "maxLength"] = getattr(self.limits, field.limit)
         if field.kind == Kind.NAME:
             schema["minLength"] = 1
-        elif field.kind == Kind.IMAGE_URL:
-            schema["pattern"] = rf"^{_in_any_case(rules.IMAGE_URL_STARTS)}[\s\S]"
+        elif field.kind == Kind.URL:
+            schema["pattern"] = rf"^{_in_any_case(field.starts)}[\s\S]"
         elif field.kind == Kind.BLOCKS:
             schema["description"] += ' A "key" names its block in updates and responses; no two share one.'
         if "array" in types:
