@@ -10,8 +10,9 @@ PAGE = Path(__file__).with_name("api.md")
 SOURCE = Path(__file__).parents[1] / "src"
 INTRODUCTION = """# API reference
 
-Everything in `hashee_codec`, by layer. [Builders and the JSON Schema](authoring.md), the [agent](agent.md) and the
-[playground](playground.md) have their own pages. `docs/generate_api.py` writes this one."""
+Everything in `hashee_codec`, by layer. [Builders and the JSON Schema](authoring.md), the
+[agent](agent.md) and the [playground](playground.md) have their own pages.
+`docs/generate_api.py` writes this one."""
 
 SECTIONS = {
     "[Canonical JSON](json.md)": "dumps loads",

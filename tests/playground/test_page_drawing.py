@@ -3,11 +3,13 @@
 import base64
 
 from agent.rig import app, job
+from core import ByHand
 from playground.gallery import GALLERY, payload
 from playground.stage import blocks, button
 from playwright.async_api import expect
 
 import hashee_codec as hc
+from hashee_codec.agent import HttpTransport
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>'
 NO_OVERFLOW = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"

@@ -6,6 +6,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any, Literal, Self, TypeVar
 
 import hashee_codec as hc
@@ -79,7 +80,7 @@ class Agent:
         summary: str | None = None,
         forwardable: bool = False,
         artifact_id: str | None = None,
-        ttl: float | None = None,
+        ttl: float | timedelta | None = None,
         expires_at: float | None = None,
         responses: Literal["once", "many"] | None = None,
         responders: Collection[str] | None = None,
