@@ -81,7 +81,7 @@ class Mutator:
         elif choice == 3:
             node[token] = deepcopy(random.choice(ODD_VALUES + NUMBERS))
         elif choice == 4:
-            count = random.choice((2, 17, 33, 63, 64, 130, 201, 257, 2000))
+            count = random.choice((2, 17, 24, 33, 48, 63, 64, 130, 257, 2000, 4097))
             wrappers = [("$subclass", value), ("$tuple", value), ("$nest", [value, count])]
             node[token] = dict([random.choice([*wrappers, ("$repeat", [value, count])])])
         elif choice < 7:  # what stands under the same name in a seed is likely to be valid here

@@ -50,15 +50,19 @@ _RUNS = [
 SEEDS = [
     *(spelled({"frames": run}) for run in _RUNS),
     *(forge(_card(VOTE)["header"], plaintext({"artifact": VOTE}), signer) for signer in (None, "agent")),
-    # The payload of a large frame is cut out before the rest is parsed.
-    forge(_card(VOTE)["header"], plaintext({"artifact": VOTE}).ljust(1600)),
 ]
+
+
+def _header(data):
+    seen = attempt(hc.inspect, data)
+    names = [name for name in dir(hc.Header) if name[0] != "_" and name != "size"]
+    return [getattr(seen, name) for name in names] if seen else seen.error.code
 
 
 def _open(data):
     message = attempt(_BY_KEY.open, data) or attempt(_BY_SIGNATURE.open, data)
-    as_text = data.decode(errors="surrogateescape") + " " * 2000
-    assert refused(attempt(hc.inspect, as_text)) == refused(attempt(hc.inspect, data)) or len(data) > 200_000
+    # A canonical frame is read by a path of its own, which one space is enough to leave.
+    assert _header(data) == _header(" " + data.decode(errors="surrogateescape")) or len(data) >= 204_800
     if refused(message):
         return False
     # Whatever opens must be authentic by the format's description too.
