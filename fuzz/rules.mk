@@ -10,6 +10,8 @@ INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,packaging playground h
 # Python's own assertions are on, and Cython's free lists are off because they would hide a use after free.
 CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FREELISTS=0 \
 	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# clang's check of pointers reports the harmless NULL + 0 in Cython's parsing of an empty argument list.
+FUZZED := $(CHECKED) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow
 # CPython frees little at exit, so leaks are left to tests/hardening/measured/test_leaks.py.
 SANITIZED := PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	UBSAN_OPTIONS=print_stacktrace=1
@@ -25,7 +27,7 @@ endef
 .PHONY: fuzz sanitize coverage
 
 fuzz: $(VENV)/.installed $(VENV)/.test $(VENV)/.atheris
-	$(call build_copy,fuzz,CC=clang LDSHARED='clang -shared' CFLAGS='$(CHECKED) -fsanitize=fuzzer-no-link')
+	$(call build_copy,fuzz,CC=clang LDSHARED='clang -shared' CFLAGS='$(FUZZED)')
 	$(SANITIZED) PYTHONPATH=$(CURDIR)/build/fuzz/src $(BIN)/python -m fuzz.run \
 		--seconds $(FUZZ_SECONDS) --jobs $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
@@ -35,10 +37,12 @@ sanitize: $(VENV)/.installed $(VENV)/.test
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest --capture=sys $(INSTRUMENTED_TESTS)
 
+# The test that is left out caps the size of files, which would cut gcov's own short.
 coverage: $(VENV)/.installed $(VENV)/.test
 	$(call build_copy,coverage,CC=gcc CFLAGS='-O0 --coverage')
 	find build/coverage -name '*.gcda' -delete
-	PYTHONPATH=$(CURDIR)/build/coverage/src $(BIN)/python -m pytest --quiet $(INSTRUMENTED_TESTS); \
+	PYTHONPATH=$(CURDIR)/build/coverage/src $(BIN)/python -m pytest --quiet $(INSTRUMENTED_TESTS) \
+		-k 'not test_a_partly_written_result'; \
 		status=$$?; $(BIN)/python -m fuzz.line_coverage build/coverage && exit $$status
 
 $(VENV)/.atheris: | $(VENV)/.created

@@ -19,6 +19,7 @@ WORK = Path("build/fuzz")
 # as it loads, so atheris's must be there too, or inputs would only be mutated as bytes.
 _PRELOADED = f"{Path(atheris.path(), 'asan_with_fuzzer.so')} {find_spec('atheris.custom_mutator').origin}"
 _SANITIZED = {**os.environ, "LD_PRELOAD": _PRELOADED}
+_PROGRESS = re.compile(r"^(#\d+\t|INFO:|\tNEW_FUNC).*\n", re.MULTILINE)
 
 
 def fuzz(name, seconds):
@@ -39,7 +40,7 @@ def fuzz(name, seconds):
         failed = subprocess.run(command, env=_SANITIZED, stdout=output, stderr=output).returncode != 0
     text = log.read_text(errors="replace")
     if failed:
-        print(f"{name} failed; from {log}:", re.split(r"(?m)^#\d+\t.*$", text)[-1][:6000], flush=True)
+        print(f"{name} failed; from {log}:", _PROGRESS.sub("", text)[:6000], sep="\n", flush=True)
     executions = _last(r"number_of_executed_units: *(\d+)", text)
     return name, round(time.monotonic() - started), executions, _last(r" cov: (\d+)", text), int(failed)
 
