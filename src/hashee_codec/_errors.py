@@ -117,6 +117,11 @@ def invalid(code: str, path: str, message: str) -> ValidationError:
     return ValidationError([Problem(code, path, message)])
 
 
+def uninitialised() -> ValidationError:
+    """For an object made by `__new__` alone, whose fields Cython would pass to C functions as None."""
+    return invalid("invalid_argument", "", "this object was not initialised")
+
+
 class Report:
     """Collects the problems of one value, and picks the error that fits them."""
 

@@ -38,7 +38,6 @@ cdef extern from "Python.h":
     Py_ssize_t references "Py_REFCNT"(Ref)
 
     long long int_value "PyLong_AsLongLongAndOverflow"(Ref, int*)
-    double parse_float "PyOS_string_to_double"(const char*, char**, Ref) except? -1
     double float_value "PyFloat_AS_DOUBLE"(Ref)
 
     bint str_is_ascii "PyUnicode_IS_COMPACT_ASCII"(Ref)

@@ -11,7 +11,7 @@ from uuid import UUID
 import cython
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Text
-from cython.cimports.libc.math import fabs, isfinite
+from cython.cimports.libc.math import NAN, isfinite
 
 # Neither decimal nor NumPy is imported here: whoever holds one of their values has done that.
 _MODULES = cython.declare(dict, sys.modules)
@@ -35,17 +35,32 @@ def plain_decimal(value: Any) -> Any:
         return None
     text: str = str(value)
     letters: Text = capi.str_data(capi.ref(text))
-    if letters[letters[0] == 45] in b"Ns":  # NaN or sNaN, after any sign
-        return float("nan")
-    number: cython.double = capi.parse_float(
-        cython.cast(cython.p_const_char, letters), cython.NULL, cython.NULL
-    )
-    # Every decimal of up to 15 digits comes back from a double of normal size.
-    if len(text) <= 15 and 1e-300 < fabs(number) < 1e300:
+    number: cython.double = _short_decimal(letters) if len(text) <= 15 else NAN
+    if isfinite(number):
         return number
+    number = float(text) if not value.is_nan() else NAN
     if not isfinite(number):
         return None if value.is_finite() else number
     return number if type(value)(repr(number)) == value else None
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _short_decimal(letters: Text) -> cython.double:
+    """Up to 15 digits and a point as a double, or NaN for any other text.
+
+    Both sides of the division are exact, so it rounds as parsing would. A double prints back any 15 digits.
+    """
+    digits: cython.double = 0
+    scale: cython.double = 0
+    at: Text = letters + (letters[0] == 45)
+    while 48 <= at[0] <= 57 or at[0] == 46:
+        if at[0] == 46:
+            scale = 1
+        else:
+            digits, scale = digits * 10 + (at[0] - 48), scale * 10
+        at += 1
+    return NAN if at[0] else (-digits if letters[0] == 45 else digits) / max(scale, 1)
 
 
 def simplified(value: Any) -> Any:

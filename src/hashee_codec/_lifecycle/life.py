@@ -14,7 +14,7 @@ import cython
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.libc.string import memcmp
 
-from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._errors import LifecycleError, uninitialised
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.header import Header
 
@@ -111,8 +111,8 @@ def new_lives(limits: Limits, clock: Any, shared: cython.bint, window: cython.Py
 
 def enter(lives: Lives | None) -> cython.double:
     """Takes the lock, forgets the cards whose time has passed, and returns the time. `leave` must follow."""
-    if lives is None:  # made by __new__ alone; Cython does not check the arguments of C functions
-        raise invalid("invalid_argument", "", "this object was not initialised")
+    if lives is None:
+        raise uninitialised()
     now: cython.double = read_clock(lives.clock)
     lives.acquire()
     if lives.busy:

@@ -10,7 +10,7 @@ from cryptography.exceptions import InvalidSignature, InvalidTag
 from cryptography.hazmat.primitives import hpke
 from pybase64 import b64encode_as_string
 
-from hashee_codec._errors import invalid, over_limit
+from hashee_codec._errors import invalid, over_limit, uninitialised
 from hashee_codec._sealing.header import FORMAT, Header
 from hashee_codec._sealing.identity import Identity, PublicIdentity
 from hashee_codec._sealing.sealer import FrameKey
@@ -37,8 +37,10 @@ def identity_argument(me: Any) -> Identity:
     return me
 
 
-def own_name(me: Identity, sender_id: Any) -> cython.int:
+def own_name(me: Identity | None, sender_id: Any) -> cython.int:
     """Refuses to sign in another's name, which would make a frame that nobody can open."""
+    if me is None:
+        raise uninitialised()
     if sender_id != me.public.id:
         raise invalid("invalid_argument", "", "sender_id differs from the id of the sealer's identity")
     return 0
@@ -74,8 +76,10 @@ def make_roster(members: Any, also: PublicIdentity | None, max_devices: cython.P
     return roster
 
 
-def verify(roster: Roster, header: Header) -> PublicIdentity:
+def verify(roster: Roster | None, header: Header) -> PublicIdentity:
     """The device that signed the frame, which must be in the roster and be the sender's."""
+    if roster is None:
+        raise uninitialised()
     device: PublicIdentity | None = roster.devices.get(header.signer or "")
     signature: bytes | None = from_base64(header.signature)
     if (
