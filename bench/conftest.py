@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import platform
 import statistics
 from collections import defaultdict
 from pathlib import Path
@@ -65,36 +64,30 @@ def figure():
     return lambda name, value, unit, target: figures.append((name, value, unit, target))
 
 
-def ratio_rows(call, cases):
+def ratio_lines(call, cases):
     """Each peer's time over ours: above 1, we are faster."""
     peers = list(dict.fromkeys(name for case in cases.values() for name in case if name != "ours"))
-    yield [f"**{call}**", "µs", *peers]
-    ratios = defaultdict(list)
+    rows, ratios = [[call, "µs", *peers]], defaultdict(list)
     for case, seconds in cases.items():
         if "ours" in seconds:
             row = {peer: seconds[peer] / seconds["ours"] for peer in peers if peer in seconds}
             for peer, ratio in row.items():
                 ratios[peer].append(ratio)
-            yield [
-                case,
-                f"{seconds['ours'] * 1e6:.2f}",
-                *(f"{row[p]:.2f}" if p in row else "" for p in peers),
-            ]
+            cells = (f"{row[peer]:.2f}" if peer in row else "" for peer in peers)
+            rows.append([f"  {case}", f"{seconds['ours'] * 1e6:.2f}", *cells])
     if len(cases) > 1 and ratios:
-        yield ["geometric mean", "", *(f"{statistics.geometric_mean(ratios[p]):.2f}" for p in peers)]
+        rows.append(["  geometric mean", "", *(f"{statistics.geometric_mean(ratios[p]):.2f}" for p in peers)])
+    return [f"{name:<40}{''.join(f'{cell:>10}' for cell in cells)}".rstrip() for name, *cells in rows]
 
 
 def pytest_terminal_summary(terminalreporter):
-    write = terminalreporter.write_line
-    write(f"\nPython {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    write("Our time for one call, then each peer's time over ours: above 1, we are faster.\n")
+    lines = ["Our time for one call, then each peer's time over ours: above 1, we are faster."]
     for call, cases in times.items():
-        for name, *cells in ratio_rows(call, cases):
-            write(
-                f"{name.strip('*').upper() if name[0] == '*' else '  ' + name:<44}"
-                + "".join(f"{c:>11}" for c in cells)
-            )
-    for name, value, unit, target in figures:
-        write(f"{name:<62}{value:>12,.2f} {unit:<8} {target}")
+        lines += ["", *ratio_lines(call, cases)]
+    lines += [
+        "",
+        *(f"{name:<60}{value:>8,.2f} {unit:<9}{target}".rstrip() for name, value, unit, target in figures),
+    ]
+    terminalreporter.write_line("\n".join(["", *lines]))
     RESULTS.parent.mkdir(exist_ok=True)
-    RESULTS.write_text(json.dumps({"seconds": times, "figures": figures}), encoding="utf-8")
+    RESULTS.write_text(json.dumps({"seconds": times, "table": lines}), encoding="utf-8")
