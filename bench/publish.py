@@ -17,7 +17,7 @@ def chart(seconds):
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 26}"'
         ' font-family="sans-serif" font-size="12" fill="#222">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        f'<text x="{LEFT}" y="22" font-weight="bold">seal_artifact: speed as a multiple of the stack\'s</text>',
+        f'<text x="{LEFT}" y="22" font-weight="bold">seal_artifact, as a multiple of the stack</text>',
     ]
     for mark, name in ((1, "the stack"), (2, "2x")):
         x = LEFT + UNIT * mark

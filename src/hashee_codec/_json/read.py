@@ -85,6 +85,8 @@ def parse(text: Any) -> Any:
 @cython.cfunc
 def _encoding_error(text: Any) -> Any:
     """Names the cause where it is the encoding, which orjson reports as surrogates or stray characters."""
+    if text.startswith(b"\xef\xbb\xbf" if type(text) is bytes else "\ufeff"):
+        return JSONSyntaxError("the text starts with a byte order mark (BOM); save it without one", 0, 1, 1)
     if type(text) is bytes:
         encoding = json.detect_encoding(text)
         if not encoding.startswith("utf-8"):
