@@ -105,7 +105,10 @@ class Mutator:
     def _text(self, text, random):
         if random.random() < 0.3:
             return self.mutate_bytes(text.encode(errors="replace")).decode(errors="ignore")
-        for _ in range(random.randint(1, 4)):
-            at = random.randint(0, len(text))
+        if random.random() < 0.3:
+            text = text[: random.randint(0, len(text))]
+        for _ in range(random.randint(1, 6)):
+            # A reader that looks too far ahead or behind shows it only at the ends of the text.
+            at = random.choice((0, len(text), random.randint(0, len(text))))
             text = text[:at] + random.choice(PIECES) + text[at + random.choice((0, 0, 1, 5)) :]
         return text

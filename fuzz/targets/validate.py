@@ -7,6 +7,7 @@ from fuzz.cards import CARDS, VOTE
 from fuzz.inputs import document, spelled, subclassed
 from fuzz.oracles import attempt, canonical, check_preview, refused
 
+_BARE = {"subtype": "media", "payload": {}}
 _TITLES = [
     "# A ***b** c* ~~d~~ __e__ q3_cost.csv 2*3 \\* <https://a.b> ![i](u) [a [b]](c(d))",
     "> - `code` ``a`b`` ```x```\n```py\nsecret\n```\n| a |\n--|--\n***\nend",
@@ -15,6 +16,7 @@ _TITLES = [
 SEEDS = [
     *(spelled({"artifact": card, "max_bytes": 240}) for card in CARDS),
     *(spelled({"artifact": VOTE, "title": title, "summary": "*s*", "max_bytes": 20}) for title in _TITLES),
+    *(spelled({"artifact": _BARE, "title": title, "summary": title, "max_bytes": 240}) for title in _TITLES),
 ]
 
 
