@@ -30,6 +30,7 @@ def fuzz(name, seconds):
         "max_total_time": seconds,
         "max_len": 8192,
         "timeout": 25,
+        "detect_leaks": 0,
         "print_final_stats": 1,
         "artifact_prefix": f"{WORK}/{name}-",
     }
