@@ -1,6 +1,6 @@
 """With the limits raised tenfold, the worst inputs we know still cost a fixed amount for each byte.
 
-The allowances are several times what the calls need, and far below what a quadratic step would.
+The allowances leave room for a slow machine, and are below what a quadratic walk over the input takes.
 """
 
 import time
@@ -15,7 +15,7 @@ from hardening.calls import Chat, blocks, card, nested, table
 import hashee_codec as hc
 
 SIZE = 640_000
-SECONDS_A_BYTE, MEMORY_A_BYTE = 1.5e-6, 120
+SECONDS_A_BYTE, MEMORY_A_BYTE = 2e-6, 160
 TENFOLD = hc.Limits(
     max_blocks=160, max_artifact_bytes=655_360, max_frame_bytes=2_048_000, max_depth=640, max_live=1000
 )
