@@ -1,15 +1,10 @@
-"""Compiles every module that has a .pxd beside it. A failed compile fails the install.
-
-HASHEE_CODEC_TRACE=1, in a clean tree, builds with line tracing to measure coverage of the compiled code.
-"""
+"""Compiles every module that has a .pxd beside it. A failed compile fails the install."""
 
 import os
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
-
-TRACE = os.environ.get("HASHEE_CODEC_TRACE") == "1"
 
 declarations = sorted(Path("src").rglob("*.pxd"))
 sources = [pxd.with_suffix(".py") for pxd in declarations if pxd.with_suffix(".py").exists()]
@@ -32,12 +27,7 @@ def drop_stale_output() -> None:
 
 drop_stale_output()
 extensions = [
-    Extension(
-        ".".join(source.with_suffix("").parts[1:]),
-        [source.as_posix()],
-        define_macros=[("CYTHON_TRACE", "1"), ("CYTHON_USE_SYS_MONITORING", "0")] if TRACE else [],
-    )
-    for source in sources
+    Extension(".".join(source.with_suffix("").parts[1:]), [source.as_posix()]) for source in sources
 ]
 
 setup(
@@ -52,7 +42,6 @@ setup(
             # An unset field then raises when it is used, though not once it is passed to a C function.
             # The modules with hot loops turn this off.
             "nonecheck": True,
-            "linetrace": TRACE,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
