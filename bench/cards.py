@@ -130,6 +130,10 @@ OTHER = {
         table(["p", "q"], [[rng.random() * 10 ** -rng.randrange(9), rng.random()] for _ in range(1300)]),
         "Fit",
     ),
+    "5.0 in cells and in text": send(
+        table(["note", "size"], [[f"{words(3)} 2.0, beta", float(rng.randrange(999))] for _ in range(1400)]),
+        "Builds",
+    ),
     "small integers": send(app("map", cells=[[rng.randrange(10) for _ in range(170)] for _ in range(170)])),
     "data URL": send(
         blocks("result", {"tag": "image", "url": "data:image/png;base64," + rng.randbytes(30_000).hex()}),

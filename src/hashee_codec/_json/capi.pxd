@@ -3,7 +3,7 @@
 
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memchr, memcmp, memcpy
 
 ctypedef PyObject* Ref
 ctypedef const unsigned char* Text
@@ -154,3 +154,20 @@ cdef inline bint same_bytes(Text left, Text right, Py_ssize_t size) noexcept:
     return not size or (
         (left[0] == right[0]) & (left[size >> 1] == right[size >> 1]) & (left[size - 1] == right[size - 1])
     )
+
+
+cdef inline Py_ssize_t string_end(Text json, Py_ssize_t at, Py_ssize_t size) noexcept:
+    """Where the string whose text starts at `at` has its closing quote, or `size` if it has none."""
+    cdef Py_ssize_t start = at, slashes
+    cdef Text quote
+    while at < size:
+        quote = <Text>memchr(json + at, 34, size - at)
+        if not quote:
+            break
+        at, slashes = quote - json, 0
+        while at - slashes > start and json[at - slashes - 1] == 92:
+            slashes += 1
+        if not slashes & 1:
+            return at
+        at += 1
+    return size

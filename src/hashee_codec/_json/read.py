@@ -112,12 +112,8 @@ def _count_members(text: Any, max_depth: cython.Py_ssize_t) -> cython.Py_ssize_t
     while index < size:
         byte: cython.uchar = data[index]
         index += 1
-        if byte == 34:  # a quote: go on to the one that closes it, past each backslash and its follower
-            while index < size and data[index] != 34:
-                if data[index] == 92:
-                    index += 1
-                index += 1
-            index += 1
+        if byte == 34:
+            index = capi.string_end(data, index, size) + 1
         members += byte == 58
         depth += ((byte | 32) == 123) - ((byte | 32) == 125)  # both kinds of bracket
         if depth > max_depth:

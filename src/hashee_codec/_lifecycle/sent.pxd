@@ -31,7 +31,8 @@ cdef class Sent(Content):
 
 cdef dict private_copy(Limits limits, object artifact)
 cdef Frame whole_frame(
-    Codec codec, Sent card, dict artifact, str artifact_id, long long revision, long long expires_at, double now
+    Codec codec, Sent card, dict artifact, str artifact_id, long long revision,
+    long long expires_at, double now
 )
 cdef Frame expiry_frame(Codec codec, Life life, long long revision)
 cdef Frame frame_again(Codec codec, Life life)

@@ -1,6 +1,8 @@
 cimport cython
 
-from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_integer, put_raw, put_string
+from hashee_codec._json.buffer cimport (
+    Buffer, finish, new_buffer, put, put_bytes, put_integer, put_raw, put_string,
+)
 from hashee_codec._json.write cimport canonical_own
 
 

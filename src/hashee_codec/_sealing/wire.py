@@ -170,9 +170,7 @@ def _string(rest: Cursors) -> cython.Py_ssize_t:
     if end and memchr(start, 92, end - start):
         if not rest.rewritten:
             return -1
-        end = start
-        while end[0] != 34:
-            end += 2 if end[0] == 92 else 1
+        end = start + capi.string_end(start, 0, rest.end - start)
     if not end or end[1] != 44:
         return -1
     rest.at = end + 2
