@@ -2,8 +2,10 @@
 
 import datetime
 import decimal
+import enum
 import json
 import random
+import uuid
 from pathlib import Path
 
 import hashee_codec as hc
@@ -92,6 +94,8 @@ MAIN = {
 }
 
 DAY = datetime.date(2026, 1, 1)
+NOON = datetime.datetime(2026, 1, 1, 12, tzinfo=datetime.timezone(datetime.timedelta(hours=2)))
+State = enum.StrEnum("State", "queued running done")
 OTHER = {
     "vote, no title": send(app("vote_card", question="Lunch?", options=["Noodles", "Rice"])),
     "tool call": send(
@@ -125,6 +129,20 @@ OTHER = {
             ],
         ),
         "Ledger",
+    ),
+    "UUIDs, Enums, zoned times": send(
+        table(
+            ["id", "state", "at"],
+            [
+                [
+                    uuid.UUID(int=rng.getrandbits(128)),
+                    rng.choice(list(State)),
+                    NOON + datetime.timedelta(hours=n),
+                ]
+                for n in range(700)
+            ],
+        ),
+        "Jobs",
     ),
     "tiny floats": send(
         table(["p", "q"], [[rng.random() * 10 ** -rng.randrange(9), rng.random()] for _ in range(1300)]),

@@ -9,6 +9,7 @@ import json
 import os
 import re
 import time
+import uuid
 
 import checks
 import orjson
@@ -103,7 +104,9 @@ def sender(check, dumps, dumps_flat, b64encode):
 
 
 def plain(value):
-    """Decimals and dates, for the writers that need a hook."""
+    """Decimals, dates and UUIDs, for the writers that need a hook."""
+    if isinstance(value, uuid.UUID):
+        return str(value)
     return value.isoformat() if hasattr(value, "isoformat") else float(value)
 
 

@@ -26,8 +26,8 @@ def rounds_for(contender):
     return {"rfc8785": 8, "stdlib": 20, "jcs-admit": 20}.get(contender, ROUNDS)
 
 
-def has_decimals(case):
-    return "Decimals" in case
+def has_rich_types(case):
+    return "Decimals" in case or "UUIDs" in case
 
 
 def run(race, call, case, contender, function, inputs):
@@ -47,9 +47,9 @@ def sending(send):
 @pytest.mark.parametrize("contender", ["ours", "stack", "stdlib", "rfc8785", "floor"])
 @pytest.mark.parametrize("case", CASES)
 def test_seal_artifact(race, case, contender):
-    if contender == "rfc8785" and has_decimals(case):
-        pytest.skip("rfc8785 takes no dates or Decimals")
-    stack = peers.loose_stack if has_decimals(case) else peers.stack
+    if contender == "rfc8785" and has_rich_types(case):
+        pytest.skip("rfc8785 takes no dates, Decimals or UUIDs")
+    stack = peers.loose_stack if has_rich_types(case) else peers.stack
     send = {
         "ours": codec.seal_artifact,
         "stack": stack,
@@ -101,8 +101,8 @@ DISTINCT = [case for case in CASES if "title" not in case or "no title" in case]
 @pytest.mark.parametrize("contender", DUMPS)
 @pytest.mark.parametrize("case", DISTINCT)
 def test_dumps(race, case, contender):
-    if contender == "rfc8785" and has_decimals(case):
-        pytest.skip("rfc8785 takes no dates or Decimals")
+    if contender == "rfc8785" and has_rich_types(case):
+        pytest.skip("rfc8785 takes no dates, Decimals or UUIDs")
     artifacts = [options["artifact"] for options in CASES[case]]
     if contender == "rfc8785":
         assert list(map(rfc8785.dumps, artifacts)) == list(map(hc.dumps, artifacts))
@@ -114,7 +114,7 @@ def test_dumps(race, case, contender):
 def test_validate(race, case, contender):
     """`convert` is msgspec.convert alone; `+ size` adds the stack's other checks and the size limit."""
     artifacts = [options["artifact"] for options in CASES[case]]
-    blocks = checks.LOOSE_BLOCKS if has_decimals(case) else checks.BLOCKS
+    blocks = checks.LOOSE_BLOCKS if has_rich_types(case) else checks.BLOCKS
     schema = checks.schema_of(artifacts[0], blocks)
     validate = {
         "ours": lambda value: hc.validate(value),

@@ -29,8 +29,8 @@ def check_rows(
     width: cython.Py_ssize_t = capi.array_length(columns)
     items: cython.pointer[Ref] = capi.array_items(rows)
     names: set[Any] | None = None
-    known = cython.declare(Ref[32])
-    known_sizes = cython.declare("Py_ssize_t[32]")
+    known = cython.declare(Ref[128])
+    known_sizes = cython.declare("Py_ssize_t[128]")
     index: cython.Py_ssize_t
     checker.size += capi.array_length(rows) + 1
     checker.irregular |= max(capi.array_length(rows), width) > LONG_ARRAY
@@ -85,14 +85,14 @@ def _keyed_row(
     for index in range(count):
         slot: cython.Py_ssize_t = index & 31
         capi.dict_next(row, cython.address(position), cython.address(key), cython.address(cells[slot]))
-        if key == known[slot]:
-            checker.size += known_sizes[slot]
+        if key == known[index & 127]:
+            checker.size += known_sizes[index & 127]
         else:
             before: cython.Py_ssize_t = checker.size
             if not scan_key(checker, key) or cython.cast(object, key) not in names:
                 return False
-            known[slot] = key
-            known_sizes[slot] = checker.size - before
+            known[index & 127] = key
+            known_sizes[index & 127] = checker.size - before
         if (slot == 31 or index == count - 1) and not scan_scalars(checker, cells, slot + 1):
             return False
     return True

@@ -8,7 +8,9 @@ the value or call the codec again; the copy is out of its reach, and only the co
 from __future__ import annotations
 
 import sys
+from collections import OrderedDict
 from contextvars import ContextVar
+from enum import Enum
 from itertools import islice
 from typing import Any
 
@@ -21,7 +23,14 @@ from hashee_codec._errors import Report, too_deep
 
 if not cython.compiled:
     from hashee_codec._json.measure import measure
-    from hashee_codec._json.scalars import key_text, plain_decimal, plain_integer, simplified, type_name
+    from hashee_codec._json.scalars import (
+        key_text,
+        plain_decimal,
+        plain_integer,
+        quick_text,
+        simplified,
+        type_name,
+    )
     from hashee_codec._json.scan import LONG_TEXT, is_moment
     from hashee_codec._json.tree import pointer
 
@@ -47,6 +56,8 @@ class Conversion:
     over: cython.bint
     """The value is larger than the budget. The caller reports that, since it knows the limit's name."""
     stopped: cython.bint
+    enums: dict[Any, Any] | None
+    """The Enum members so far, by id: each one's value, and itself. A column repeats a few of them."""
     copies: dict[Any, Any] | None
     """The large containers so far, by id and depth: each one's copy, its size, and itself."""
 
@@ -100,7 +111,8 @@ def _convert(job: Conversion, value: Any, at: At) -> Any:
         if is_moment(capi.ref(value)):
             _charge(job, 12)
             return value
-        value = _step(job, value, job.default, at)
+        known = None if job.enums is None else job.enums.get(id(value))
+        value = known[0] if known is not None else quick_text(value) or _step(job, value, job.default, at)
         if value is _FAILED:
             return None
     return _refuse(job, "unsupported_type", "converting this value never gives a JSON type", at)
@@ -121,6 +133,9 @@ def _step(job: Conversion, value: Any, default: Any, at: At) -> Any:
         return _FAILED
     try:
         result = simplified(value)
+        if isinstance(value, Enum):
+            job.enums = job.enums or {}
+            job.enums[id(value)] = (result, value)
         if result is NotImplemented and default is not None:
             result = default(value)
     except Exception as error:  # its text may quote the value, so only its class is passed on
@@ -190,6 +205,8 @@ def _container(job: Conversion, value: Any, at: At) -> Any:
 def _members(job: Conversion, value: Any, at: At) -> Any:
     """A snapshot of a container subclass, through its own methods as `json.dumps` reads it."""
     try:
+        if type(value) is OrderedDict:  # as long as it says, and made of pairs
+            return list(value.items())
         if isinstance(value, dict):
             pairs = islice(value.items(), job.budget // 5 + 1)
             return [(key, item) for key, item in pairs]

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import sys
-from datetime import date, time
+from datetime import date, datetime, time, timezone
 from enum import Enum
 from typing import Any
 from uuid import UUID
 
 import cython
+import orjson
+from cython.cimports.cpython import datetime as dt
 from cython.cimports.hashee_codec._json import capi
 from cython.cimports.hashee_codec._json.capi import Text
 from cython.cimports.libc.math import NAN, isfinite
 
-# Neither decimal nor NumPy is imported here: whoever holds one of their values has done that.
+# decimal, zoneinfo and NumPy are not imported here: whoever holds one of their values has done that.
 _MODULES = cython.declare(dict, sys.modules)
+_dumps = cython.declare(object, orjson.dumps)
+_UUID = cython.declare(object, UUID)
+_DATETIME = cython.declare(object, datetime)
 
 
 def plain_integer(value: Any) -> Any:
@@ -61,6 +66,28 @@ def _short_decimal(letters: Text) -> cython.double:
             digits, scale = digits * 10 + (at[0] - 48), scale * 10
         at += 1
     return NAN if at[0] else (-digits if letters[0] == 45 else digits) / max(scale, 1)
+
+
+def quick_text(value: Any) -> Any:
+    """A UUID or a zoned datetime of the standard classes as text, or None. orjson is quicker at these."""
+    if type(value) is _UUID:
+        number = getattr(value, "int", None)
+        if type(number) is not int or number < 0 or number.bit_length() > 128:
+            return None
+    elif type(value) is _DATETIME and _is_standard_zone(type(value.tzinfo)):
+        offset = value.tzinfo.utcoffset(value)
+        if dt.timedelta_seconds(offset) % 60 or dt.timedelta_microseconds(offset):  # orjson would round it
+            return None
+    else:
+        return None
+    written: bytes = _dumps(value)
+    return capi.decode_utf8(cython.cast(cython.p_const_char, written) + 1, len(written) - 2, cython.NULL)
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _is_standard_zone(kind: Any) -> cython.bint:
+    return kind is timezone or kind is getattr(_MODULES.get("zoneinfo"), "ZoneInfo", None)
 
 
 def simplified(value: Any) -> Any:
