@@ -8,7 +8,7 @@ the value or call the codec again; the copy is out of its reach, and only the co
 from __future__ import annotations
 
 import sys
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from contextvars import ContextVar
 from enum import Enum
 from itertools import islice
@@ -16,7 +16,7 @@ from typing import Any
 
 import cython
 from cython.cimports.hashee_codec._json import capi
-from cython.cimports.hashee_codec._json.capi import At, Place
+from cython.cimports.hashee_codec._json.capi import At, Place, Ref
 from cython.cimports.libc.math import isfinite
 
 from hashee_codec._errors import Report, too_deep
@@ -203,13 +203,14 @@ def _container(job: Conversion, value: Any, at: At) -> Any:
 
 @cython.cfunc
 def _members(job: Conversion, value: Any, at: At) -> Any:
-    """A snapshot of a container subclass, through its own methods as `json.dumps` reads it."""
+    """A snapshot of a container subclass, through its own methods as `json.dumps` reads it.
+
+    For a dict it is flat: key, value, key, value.
+    """
     try:
-        if type(value) is OrderedDict:  # as long as it says, and made of pairs
-            return list(value.items())
         if isinstance(value, dict):
             pairs = islice(value.items(), job.budget // 5 + 1)
-            return [(key, item) for key, item in pairs]
+            return [part for key, item in pairs for part in (key, item)]
         return list(islice(value, job.budget // 2 + 1))
     except Exception as error:
         advice = f"reading this {type_name(value)} raised {type_name(error)}"
@@ -241,15 +242,33 @@ def _array(job: Conversion, value: Any, inside: At) -> Any:
 
 
 @cython.cfunc
+def _stored_members(value: Any) -> list[Any]:
+    members: list[Any] = []
+    position: cython.Py_ssize_t = 0
+    key: Ref = cython.NULL
+    item: Ref = cython.NULL
+    while capi.dict_next(
+        capi.ref(value), cython.address(position), cython.address(key), cython.address(item)
+    ):
+        members.append(cython.cast(object, key))
+        members.append(cython.cast(object, item))
+    return members
+
+
+@cython.cfunc
 def _object(job: Conversion, value: Any, inside: At) -> Any:
     if not _fits(job, 5 * capi.dict_length(capi.ref(value))):
         return None
-    members: list[Any] = list(value.items()) if type(value) is dict else _members(job, value, inside.outer)
+    # These hold just what their methods show, and the order of keys does not matter here.
+    stored: cython.bint = type(value) is dict or type(value) is OrderedDict or type(value) is defaultdict
+    members: list[Any] = _stored_members(value) if stored else _members(job, value, inside.outer)
     if members is None:
         return None
     copy: dict[Any, Any] = {}
-    _charge(job, 2 * len(members) + 1)
-    for key, item in members:
+    index: cython.Py_ssize_t
+    _charge(job, len(members) + 1)
+    for index in range(0, len(members), 2):
+        key, item = members[index], members[index + 1]
         key = _key(job, key, inside.outer)  # a key that fails is reported at its object
         if key is not None:
             inside.key = capi.ref(key)
