@@ -67,7 +67,7 @@ LONG_FORM = blocks(
 )
 CODE = "".join(f'def {rng.choice(WORDS)}_{n}(x):\n    return call("{words(3)}", x)\n\n' for n in range(1000))
 
-# The code was profiled on these.
+# The code was profiled on these. OTHER holds the awkward cases.
 MAIN = {
     "status": send(blocks("status", status()), "Nightly build"),
     "project form": send(FORM, "New project", "Fill in the details"),

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LEFT, UNIT, ROW = 210, 150, 21
+LEFT, UNIT, ROW = 235, 150, 21
 
 
 def chart(seconds):
