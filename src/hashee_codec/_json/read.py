@@ -19,6 +19,13 @@ if not cython.compiled:
 
 _loads = cython.declare(object, orjson.loads)
 
+_COMMON_FAULTS = {
+    ("NaN", "Infinity"): "JSON has no NaN or infinity; write null or a string",
+    ("```",): "this is a Markdown code fence; keep only the JSON inside it",
+    ("//", "/*", "#"): "JSON has no comments",
+    ("'",): "JSON strings take double quotes",
+}
+
 
 def read(data: Any, what: str, limit: cython.Py_ssize_t, max_depth: cython.Py_ssize_t) -> Any:
     text = json_text(data, what, limit)
@@ -78,8 +85,19 @@ def parse(text: Any) -> Any:
     try:
         return _loads(text)
     except orjson.JSONDecodeError as error:  # it holds the whole text, so it must not be chained
-        found = (error.msg, error.pos, error.lineno, error.colno)
+        found = (_reason(error), error.pos, error.lineno, error.colno)
     raise _encoding_error(text) or JSONSyntaxError(*found)
+
+
+@cython.cfunc
+def _reason(error: Any) -> str:
+    """orjson's words, or better ones for what people and language models often leave in JSON."""
+    reason: str = error.msg
+    if reason.startswith("unexpected character"):
+        for start, better in _COMMON_FAULTS.items():
+            if error.doc.startswith(start, error.pos):
+                return better
+    return reason
 
 
 @cython.cfunc
