@@ -99,13 +99,11 @@ def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
                 return "wrong_type", "expected a number, or null for none"
             if variant == "integer" and value % 1:
                 return "wrong_type", "expected a whole number, or null for none"
-            return _out_of_range(block, value, (int, float))
+            return _out_of_range(value, _number(block.get("min")), _number(block.get("max")))
         if variant == "date":
-            return (
-                _out_of_range(block, value, (str,))
-                if _is_date(value)
-                else ("wrong_type", "expected a date as YYYY-MM-DD, or null for none")
-            )
+            if _date(value) is None:
+                return "wrong_type", "expected a date as YYYY-MM-DD, or null for none"
+            return _out_of_range(value, _date(block.get("min")), _date(block.get("max")))
         if type(value) is not str:
             return ("wrong_type", "expected a string") if variant in ("text", "textarea") else None
         if value.strip():
@@ -114,16 +112,25 @@ def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
 
 
 @cython.cfunc
-def _out_of_range(block: dict[str, Any], value: Any, kinds: tuple[Any, ...]) -> Any:
-    low, high = block.get("min"), block.get("max")
-    if (type(low) in kinds and value < low) or (type(high) in kinds and value > high):
+def _out_of_range(value: Any, low: Any, high: Any) -> Any:
+    if (low is not None and value < low) or (high is not None and value > high):
         return "out_of_range", 'this is outside the input\'s "min" and "max"'
     return None
 
 
 @cython.cfunc
-def _is_date(value: Any) -> Any:
+def _number(bound: Any) -> Any:
+    """A bound as a number, even one written as "12"; None, as in a browser, if it is no number."""
     try:
-        return type(value) is str and date.fromisoformat(value).isoformat() == value
+        return float(bound) if type(bound) is str else bound
     except ValueError:
-        return False
+        return None
+
+
+@cython.cfunc
+def _date(value: Any) -> Any:
+    """`value` if it is a date as YYYY-MM-DD, else None."""
+    try:
+        return value if type(value) is str and date.fromisoformat(value).isoformat() == value else None
+    except ValueError:
+        return None
