@@ -146,6 +146,7 @@ class Report:
         self.problems.insert(len(self.problems) if self._limit else 0, error.problems[0])
         del self.problems[MAX_PROBLEMS:]
         self._limit = self._limit or error
+        self.full |= len(self.problems) == MAX_PROBLEMS
 
     def error(self) -> ValidationError:
         if self._limit:

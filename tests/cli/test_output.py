@@ -1,5 +1,6 @@
 import json
 import os
+import select
 import sys
 import unicodedata
 from pathlib import Path
@@ -73,6 +74,7 @@ def test_canonical_is_escaped_at_a_terminal(spawn, save):
     ours, theirs = os.openpty()
     with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
         spawn("canonical", save("v.json", [HOSTILE]), stdout=terminal)
+        assert select.select([screen], [], [], 60)[0], "the command printed nothing"
         shown = screen.readline().decode().removesuffix("\r\n")
     assert harmless(shown)
     assert json.loads(shown) == [HOSTILE]

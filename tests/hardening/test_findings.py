@@ -32,3 +32,19 @@ def test_a_long_run_of_closing_brackets_stays_inside_orjsons_buffer(monkeypatch)
 def test_a_fence_or_a_table_ends_at_any_kind_of_line_end(line_end):
     title = line_end.join(["```", "code", "```", "| a |", "text"])
     assert hc.preview(card(), title=title) == "text"
+
+
+def test_a_limit_as_the_hundredth_problem_ends_the_list():
+    table = {"tag": "table", "key": "t", "columns": ["a"], "rows": [[2**53 + 1]]}
+    with pytest.raises(hc.LimitError) as caught:
+        hc.validate({"a2h": "0.3", "subtype": "form", "blocks": [table] * 99})
+    assert len(caught.value.problems) == 100
+
+
+def test_bad_json_in_the_payload_is_named_before_half_a_signature():
+    codec = hc.Codec(hc.Key.generate(), conversation_id="c", sender_id="a")
+    frame = codec.seal_expiry(ref_artifact="x", revision=1).data
+    frame = frame.replace(b'payload":"', b'payload":"\xff').replace(b'"type"', b'"signature":"x","type"')
+    with pytest.raises(hc.OpenError) as caught:
+        hc.inspect(frame)
+    assert caught.value.code == "malformed_frame"

@@ -31,7 +31,10 @@ if not cython.compiled:
 
 def read_header(text: Any) -> Header:
     """The checked header of a frame, with its payload still in base64."""
-    header: Header = _split(text, False) or _split(_rewritten(text), True)
+    header: Header = _split(text, False)
+    # The payload's bytes are unchecked so far, and bad JSON comes before half a signature among the errors.
+    if header is None or (header.signer is None) != (header.signature is None):
+        header = _split(_rewritten(text), True)
     _check_fields(header)
     return header
 
