@@ -89,7 +89,7 @@ REFUSED = {
         Real("nan"),
         np.float32("nan"),
         np.float32("inf"),
-        np.datetime64("NaT"),
+        np.datetime64("NaT", "s"),
         pd.NaT,
     ],
     "inexact_number": [

@@ -2,6 +2,7 @@ import uuid
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,3 +27,13 @@ def test_both_sides_of_a_clock_change():
 @given(st.uuids() | st.sampled_from([uuid.UUID(int=0), uuid.UUID(int=2**128 - 1)]))
 def test_a_uuid_is_written_as_str_writes_it(name):
     assert hc.dumps(name) == f'"{name}"'.encode()
+
+
+def test_a_uuid_subclass_and_a_uuid_with_no_value():
+    class Name(uuid.UUID):
+        pass
+
+    assert hc.dumps(Name(int=5)) == hc.dumps(uuid.UUID(int=5))
+    with pytest.raises(hc.ValidationError) as caught:
+        hc.dumps([uuid.UUID.__new__(uuid.UUID)])
+    assert (caught.value.code, caught.value.path) == ("unsupported_type", "/0")
