@@ -11,5 +11,5 @@ from hashee_codec._limits cimport Limits
 cdef Checker check_rules(object artifact, Limits limits, Mode mode)
 cdef Checker check_artifact(object artifact, Limits limits, Mode mode)
 cdef Checker check_from(object artifact, Limits limits, Mode mode, Source source)
-cdef Py_ssize_t check_size(Checker checker) except -1
+cdef int check_size(Checker checker) except -1
 cdef bytes write_artifact(Checker checker)

@@ -44,13 +44,12 @@ def check_artifact(artifact: Any, limits: Limits, mode: Mode) -> Checker:
     return checker
 
 
-def check_size(checker: Checker) -> cython.Py_ssize_t:
-    """Holds an artifact that has just been checked to the size limit. Returns an upper bound on its size."""
+def check_size(checker: Checker) -> cython.int:
+    """Holds an artifact that has just been checked to the size limit, writing it only if need be."""
     limit: cython.Py_ssize_t = checker.limits.max_artifact_bytes
-    most: cython.Py_ssize_t = most_bytes(checker)
-    if most > limit:
-        most = measure(capi.ref(checker.artifact))
-    return most if most <= limit else len(write_artifact(checker))
+    if most_bytes(checker) > limit and measure(capi.ref(checker.artifact)) > limit:
+        write_artifact(checker)
+    return 0
 
 
 def write_artifact(checker: Checker) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 
 import cython
 
-from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._errors import LifecycleError
 from hashee_codec._json.scan import Scan
 from hashee_codec._lifecycle.keeper import Content, Keeper
 from hashee_codec._lifecycle.life import Life
@@ -21,12 +21,12 @@ if not cython.compiled:
     from hashee_codec._artifact.check import check_artifact
     from hashee_codec._artifact.checker import READING, own_id
     from hashee_codec._json.tree import clone, same
-    from hashee_codec._json.write import make_plain
     from hashee_codec._lifecycle.answers import check_answer, question_of
     from hashee_codec._lifecycle.life import enter, judge, leave, live, record, refusal
     from hashee_codec._sealing.frame import read_frame
-    from hashee_codec._sealing.ids import count_argument, id_argument
+    from hashee_codec._sealing.ids import check_own_id, count_argument, id_argument
     from hashee_codec._sealing.message import action_argument
+    from hashee_codec._sealing.plaintext import plain_values
 
 _FRAMES_REMEMBERED = 512
 
@@ -72,12 +72,7 @@ class Inbox(Keeper):
         """
         limits = self.codec.limits
         artifact_id = id_argument("artifact_id", artifact_id)
-        given = {} if values is None else values
-        plain = clone(
-            make_plain(Scan.__new__(Scan), given, None, "values", limits.max_frame_bytes, limits.max_depth)
-        )
-        if type(plain) is not dict:
-            raise invalid("wrong_type", "", "values must be an object")
+        plain = clone(plain_values(Scan.__new__(Scan), values, limits))
         enter(self.lives)
         try:
             life = live(self.lives, self.codec.conversation_id, artifact_id)
@@ -120,9 +115,6 @@ class Inbox(Keeper):
             content.artifact = message.artifact
         else:
             content.artifact = changed(old.artifact, message.change)
-            if own_id(check_artifact(content.artifact, self.codec.limits, READING)) not in (
-                None,
-                header.artifact_id,
-            ):
-                raise invalid("id_mismatch", "/artifact_id", "this change gives the card another id")
+            checker = check_artifact(content.artifact, self.codec.limits, READING)
+            check_own_id(own_id(checker), header.artifact_id)
         return content

@@ -16,6 +16,7 @@ from hashee_codec._limits cimport Limits
 from hashee_codec._sealing.codec cimport Codec
 from hashee_codec._sealing.frame cimport Frame
 from hashee_codec._sealing.header cimport Header
+from hashee_codec._sealing.ids cimport check_own_id
 from hashee_codec._sealing.stored cimport damaged, member
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import cython
 
 from hashee_codec._artifact.checker import Checker
-from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._errors import LifecycleError
 from hashee_codec._lifecycle.keeper import Content
 from hashee_codec._lifecycle.life import Life, Lives
 from hashee_codec._lifecycle.responses import Responses
@@ -28,6 +28,7 @@ if not cython.compiled:
     from hashee_codec._lifecycle.keeper import stored_artifact
     from hashee_codec._lifecycle.life import EXPIRED, LIVE, record, refusal, remaining
     from hashee_codec._lifecycle.responses import new_responses, responses_state, restore_responses, supersede
+    from hashee_codec._sealing.ids import check_own_id
     from hashee_codec._sealing.stored import damaged, member
 
 
@@ -87,8 +88,8 @@ def frame_again(codec: Codec, life: Life) -> Frame:
 def check_sendable(codec: Codec, life: Life, artifact: dict[str, Any], most: cython.Py_ssize_t) -> cython.int:
     """Raises unless a checked state of at most `most` bytes could go in a whole frame, as a resend must."""
     card: Sent = life.content
-    if "payload" in artifact and artifact.get("artifact_id") not in (None, life.key):
-        raise invalid("id_mismatch", "/artifact_id", "this differs from the id that the card is sent under")
+    if "payload" in artifact:
+        check_own_id(artifact.get("artifact_id"), life.key)
     # Base64 adds a third. The margin is for a longer preview and header.
     if not card.whole_bytes or card.whole_bytes + most * 4 // 3 + 2048 > codec.limits.max_frame_bytes:
         whole_frame(codec, card, artifact, life.key, life.revision + 1, life.expires_at, 0)

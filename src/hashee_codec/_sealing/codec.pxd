@@ -8,7 +8,7 @@ from hashee_codec._json.write cimport canonical_own
 from hashee_codec._limits cimport Limits, clock_of, limits_of, read_clock
 from hashee_codec._sealing.frame cimport Frame, decrypt, padded, read_frame, seal_frame
 from hashee_codec._sealing.header cimport Header, new_header
-from hashee_codec._sealing.ids cimport count_argument, id_argument, is_id
+from hashee_codec._sealing.ids cimport check_own_id, count_argument, id_argument, is_id
 from hashee_codec._sealing.key cimport Key, named_key
 from hashee_codec._sealing.message cimport Message, action_argument, read_message
 from hashee_codec._sealing.plaintext cimport change_plaintext, is_whole_artifact, write_change, write_response

@@ -31,7 +31,7 @@ if not cython.compiled:
     from hashee_codec._limits import clock_of, limits_of, read_clock
     from hashee_codec._sealing.frame import decrypt, padded, read_frame, seal_frame
     from hashee_codec._sealing.header import new_header
-    from hashee_codec._sealing.ids import count_argument, id_argument, is_id
+    from hashee_codec._sealing.ids import check_own_id, count_argument, id_argument, is_id
     from hashee_codec._sealing.key import named_key
     from hashee_codec._sealing.message import action_argument, read_message
     from hashee_codec._sealing.plaintext import (
@@ -174,7 +174,7 @@ class Codec:
         action = action_argument(ref_action, self.limits)
         microseconds = cython.cast(cython.longlong, min(read_clock(self.clock) * 1e6, 9e15))
         sequence = self.sequence = max(microseconds, self.sequence + 1)
-        plaintext = write_response(action, sequence, {} if values is None else values, self.limits)
+        plaintext = write_response(action, sequence, values, self.limits)
         return self._seal(header, padded(plaintext), 0)
 
     def seal_expiry(self, *, ref_artifact: str, revision: int, conversation_id: str | None = None) -> Frame:
@@ -256,10 +256,8 @@ class Codec:
         plaintext = write_artifact(checker)
         inner_id = own_id(checker)
         if inner_id is not None:
-            if header.artifact_id is not None and header.artifact_id != inner_id:
-                raise invalid(
-                    "id_mismatch", "/artifact_id", "this differs from the id that the card is sent under"
-                )
+            if header.artifact_id is not None:
+                check_own_id(inner_id, header.artifact_id)
             if not is_id(inner_id):
                 raise invalid(
                     "invalid_id", "/artifact_id", "an id has at most 255 bytes, and no control character"

@@ -48,6 +48,13 @@ def id_argument(name: str, value: Any) -> str:
     return text
 
 
+def check_own_id(inner_id: Any, artifact_id: str) -> cython.int:
+    """Raises if an id stands inside a card and is not the one that the card is sent under."""
+    if inner_id is not None and inner_id != artifact_id:
+        raise invalid("id_mismatch", "/artifact_id", "this differs from the id that the card is sent under")
+    return 0
+
+
 def is_count(value: Any) -> cython.bint:
     """Whether `value` is an exact int that is not negative and that JavaScript holds exactly."""
     overflow: cython.int = 0

@@ -53,12 +53,18 @@ def change_plaintext(kind: str, written: bytes) -> bytes:
     return finish(out)
 
 
+def plain_values(scan: Scan, values: Any, limits: Limits) -> Any:
+    """A caller's `values=` as a plain object, which `scan` has walked."""
+    given = {} if values is None else values
+    plain = make_plain(scan, given, None, "values", limits.max_frame_bytes, limits.max_depth)
+    if type(plain) is not dict:
+        raise invalid("wrong_type", "", "values must be an object")
+    return plain
+
+
 def write_response(ref_action: str, sequence: cython.longlong, values: Any, limits: Limits) -> bytes:
     scan: Scan = Scan.__new__(Scan)
-    values = make_plain(scan, values, None, "values", limits.max_frame_bytes, limits.max_depth)
-    if type(values) is not dict:
-        raise invalid("wrong_type", "", "values must be an object")
-    written: bytes = write(scan, values)
+    written: bytes = write(scan, plain_values(scan, values, limits))
     out: Buffer = new_buffer(len(written) + len(ref_action) + 64)
     put(out, b'{"ref_action":')
     put_string(out, ref_action)
