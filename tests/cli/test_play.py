@@ -1,5 +1,6 @@
 """How the command starts the playground, which has tests of its own."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import pytest
 def calls(monkeypatch):
     pytest.importorskip("aiohttp")
     calls = []
-    monkeypatch.setattr("hashee_codec.playground.play", lambda path, **options: calls.append((path, options)))
+    monkeypatch.setattr(
+        "hashee_codec.cli.play.serve.serve", lambda path, **options: calls.append((path, options))
+    )
     return calls
 
 
@@ -34,3 +37,9 @@ def test_says_how_to_install_the_extra(cli, save, card, monkeypatch):
     assert result.status == 1
     assert "clone" in result.err
     assert 'pip install ".[agent]"' in result.err
+
+
+def test_the_playground_does_not_import_the_command_line():
+    pytest.importorskip("aiohttp")
+    script = "import sys, hashee_codec.playground; sys.exit('hashee_codec.cli' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

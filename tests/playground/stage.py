@@ -11,8 +11,8 @@ from agent.rig import PATIENCE, FaultyRelay, until
 from playwright.async_api import async_playwright, expect
 
 import hashee_codec as hc
+from hashee_codec.cli.play.serve import agent_for
 from hashee_codec.playground import page_url
-from hashee_codec.playground._play import agent_for
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FLAGS = ["--disable-gpu", "--disable-quic"]

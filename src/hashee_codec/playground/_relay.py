@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
@@ -177,6 +178,12 @@ class Relay:
                 for entry in await self._next(cursor):
                     await socket.send_json(entry)
                     cursor = entry["cursor"]
+
+
+def page_url(relay: Relay, key: hc.Key) -> str:
+    """The page's address. Browsers do not send a fragment, so the relay never sees the key."""
+    secrets = {"conversation": relay.conversation_id, "token": relay.token, "key": key.export().hex()}
+    return f"{relay.url}#{urlencode(secrets)}"
 
 
 async def _static(request: web.Request) -> web.Response:

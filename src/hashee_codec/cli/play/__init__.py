@@ -16,9 +16,9 @@ def play(args: Namespace) -> None:
             "missing_extra",
             'play needs aiohttp; in a clone of hashee-codec, run: python -m pip install ".[agent]"',
         )
-    from hashee_codec import playground
+    from hashee_codec.cli.play import serve
 
     path = Path(args.file)
     with blamed_on(args.file):
         path.open("rb").close()
-    playground.play(path, port=args.port, open_browser=not args.no_browser)
+    serve.serve(path, port=args.port, open_browser=not args.no_browser)

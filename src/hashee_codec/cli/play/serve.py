@@ -13,18 +13,17 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
 
 import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport
+from hashee_codec.cli.play.watch import show_file
 from hashee_codec.cli.terminal import say
-from hashee_codec.playground._relay import Relay
-from hashee_codec.playground._watch import show_file
+from hashee_codec.playground import Relay, page_url
 
 Main = Callable[[Agent], Awaitable[object]]
 
 
-def play(path: Path, *, port: int = 0, open_browser: bool = True) -> None:
+def serve(path: Path, *, port: int = 0, open_browser: bool = True) -> None:
     """Serves a JSON card, or a Python file's `async def main(agent)`, until Ctrl-C."""
     main = load_agent(path) if path.suffix.lower() == ".py" else partial(show_file, path)
     # The reason that an answer did not count is what a card's author most needs to see.
@@ -46,12 +45,6 @@ def load_agent(path: Path) -> Main:
 def agent_for(relay: Relay, key: hc.Key) -> Agent:
     transport = HttpTransport(websocket_url=relay.websocket_url, rest_url=relay.rest_url, token=relay.token)
     return Agent(hc.Codec(key, conversation_id=relay.conversation_id, sender_id="agent"), transport)
-
-
-def page_url(relay: Relay, key: hc.Key) -> str:
-    """The page's address. Browsers do not send a fragment, so the relay never sees the key."""
-    secrets = {"conversation": relay.conversation_id, "token": relay.token, "key": key.export().hex()}
-    return f"{relay.url}#{urlencode(secrets)}"
 
 
 @contextmanager
