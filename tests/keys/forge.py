@@ -89,6 +89,6 @@ def newest_secret(group):
     return base64.b64decode(max(epochs, key=lambda epoch: epoch["epoch"])["secret"])
 
 
-def exported(kind, state):
+def exported(kind, state, version=1):
     checksum = hashlib.sha256(canonical(state)).hexdigest()
-    return canonical({"format": f"hashee-codec/{kind}/1", "sha256": checksum, "state": state})
+    return canonical({"format": f"hashee-codec/{kind}/{version}", "sha256": checksum, "state": state})

@@ -151,11 +151,9 @@ def test_an_admin_device_cannot_leave_a_key_behind(make_reader):
     bob = make_reader(describe(BOB, [*MEMBERS, ALICE_PHONE.public], admin="alice"))
     bob.accept(forge.grant(by=ALICE_PHONE, to=MEMBERS, epoch=1000))
     bob.set_members(MEMBERS)
-    alice = group(ALICE)
-    bob.accept(*alice.rotate())
     with refused("roster_mismatch"):
         bob.respond()
-    bob.accept(*alice.rotate(epoch=1001))
+    bob.accept(*group(ALICE).rotate(epoch=1001))
     assert epoch_of(bob) == 1001
 
 

@@ -164,7 +164,7 @@ def test_state_with_a_member_missing_is_damaged():
     broken += [{**state, "epochs": [{**epoch, name: []}]} for name in epoch]
     for one in [*broken, {**state, "members": [1]}]:
         with refused("damaged_state", hc.OpenError):
-            hc.Group.restore(BOB, forge.exported("group", one))
+            hc.Group.restore(BOB, forge.exported("group", one, 2))
 
 
 @pytest.fixture(scope="module")

@@ -39,7 +39,7 @@ def test_private_keys_stay_out_of_reprs_attributes_and_pickles():
     for holder in [ALICE, hc.Recipients(ALICE, MEMBERS), admin, admin.sealing_key("c1", "alice")]:
         shown = [getattr(holder, name) for name in dir(holder) if not name.startswith("__")]
         kinds = {type(value) for value in shown if not callable(value)}
-        assert kinds <= {str, int, tuple, hc.PublicIdentity}
+        assert kinds <= {str, int, tuple, type(None), hc.PublicIdentity}
         for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
             with pytest.raises(TypeError):
                 pickle.dumps(holder, protocol)

@@ -6,7 +6,6 @@ from hashee_codec._lifecycle.life cimport EXPIRED, LIVE, Life, Lives, enter, kno
 from hashee_codec._lifecycle.saved cimport life_state, restore_life
 from hashee_codec._sealing.codec cimport Codec
 from hashee_codec._sealing.ids cimport id_argument
-from hashee_codec._sealing.stored cimport damaged, member, pack, unpack
 
 
 cdef class Content:

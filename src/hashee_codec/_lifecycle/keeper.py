@@ -11,7 +11,7 @@ from hashee_codec._errors import OpenError, ValidationError, invalid
 from hashee_codec._lifecycle.card import Card
 from hashee_codec._lifecycle.life import Life, Lives
 from hashee_codec._sealing.codec import Codec
-from hashee_codec._sealing.stored import COUNT
+from hashee_codec._sealing.stored import COUNT, damaged, member, pack, unpack
 
 if not cython.compiled:
     from hashee_codec._artifact.check import check_artifact
@@ -21,7 +21,6 @@ if not cython.compiled:
     from hashee_codec._lifecycle.life import EXPIRED, LIVE, enter, known, leave, new_lives
     from hashee_codec._lifecycle.saved import life_state, restore_life
     from hashee_codec._sealing.ids import id_argument
-    from hashee_codec._sealing.stored import damaged, member, pack, unpack
 
 _OPTIONAL_TEXT = (str, type(None))
 

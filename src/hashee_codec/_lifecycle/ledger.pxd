@@ -7,7 +7,6 @@ from hashee_codec._lifecycle.saved cimport artifact_id_of, life_state, restore_l
 from hashee_codec._limits cimport clock_of, limits_of
 from hashee_codec._sealing.header cimport Header, header_argument
 from hashee_codec._sealing.ids cimport id_argument, is_id
-from hashee_codec._sealing.stored cimport damaged, member, pack, unpack
 
 
 @cython.final

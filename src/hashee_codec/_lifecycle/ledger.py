@@ -12,7 +12,7 @@ from hashee_codec._errors import LifecycleError, invalid, over_limit
 from hashee_codec._lifecycle.life import Life, Lives
 from hashee_codec._limits import Clock, Limits
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.stored import COUNT, ID
+from hashee_codec._sealing.stored import COUNT, ID, damaged, member, pack, unpack
 
 if not cython.compiled:
     from hashee_codec._lifecycle.life import (
@@ -29,7 +29,6 @@ if not cython.compiled:
     from hashee_codec._limits import clock_of, limits_of
     from hashee_codec._sealing.header import header_argument
     from hashee_codec._sealing.ids import id_argument, is_id
-    from hashee_codec._sealing.stored import damaged, member, pack, unpack
 
 _FRAMES_REMEMBERED = 32
 

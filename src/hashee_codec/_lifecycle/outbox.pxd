@@ -15,7 +15,6 @@ from hashee_codec._lifecycle.sent cimport (
 from hashee_codec._sealing.codec cimport expiry_of
 from hashee_codec._sealing.frame cimport Frame, read_frame
 from hashee_codec._sealing.ids cimport id_argument, is_id
-from hashee_codec._sealing.stored cimport damaged, member
 
 
 @cython.final

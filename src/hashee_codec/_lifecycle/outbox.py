@@ -17,6 +17,7 @@ from hashee_codec._lifecycle.sent import Sent
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.stored import damaged, member
 
 if not cython.compiled:
     from hashee_codec._artifact.envelope import flag_argument, text_argument
@@ -55,7 +56,6 @@ if not cython.compiled:
     from hashee_codec._sealing.codec import expiry_of
     from hashee_codec._sealing.frame import read_frame
     from hashee_codec._sealing.ids import id_argument, is_id
-    from hashee_codec._sealing.stored import damaged, member
 
 _IDS_REMEMBERED = 1000
 

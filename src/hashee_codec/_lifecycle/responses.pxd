@@ -6,7 +6,6 @@ from hashee_codec._lifecycle.life cimport refusal
 from hashee_codec._limits cimport Limits
 from hashee_codec._sealing.ids cimport id_argument, is_count, is_id
 from hashee_codec._sealing.message cimport Message
-from hashee_codec._sealing.stored cimport damaged, member
 
 
 @cython.final

@@ -10,14 +10,13 @@ from hashee_codec._artifact import rules
 from hashee_codec._errors import LifecycleError, invalid
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.stored import COUNT
+from hashee_codec._sealing.stored import COUNT, damaged, member
 
 if not cython.compiled:
     from hashee_codec._json.tree import same
     from hashee_codec._lifecycle.answers import check_answer, question_of
     from hashee_codec._lifecycle.life import refusal
     from hashee_codec._sealing.ids import id_argument, is_count, is_id
-    from hashee_codec._sealing.stored import damaged, member
 
 RECORDS_A_SENDER = 64
 

@@ -1,6 +1,5 @@
 from hashee_codec._lifecycle.life cimport EXPIRED, LIVE, SPENT, Life, Lives, add, key_of
 from hashee_codec._sealing.frame cimport from_base64
-from hashee_codec._sealing.stored cimport damaged, member
 
 
 cdef str artifact_id_of(Life life)

@@ -8,12 +8,11 @@ import cython
 from pybase64 import b64encode_as_string
 
 from hashee_codec._lifecycle.life import Life, Lives
-from hashee_codec._sealing.stored import COUNT, ID
+from hashee_codec._sealing.stored import COUNT, ID, damaged, member
 
 if not cython.compiled:
     from hashee_codec._lifecycle.life import EXPIRED, LIVE, SPENT, add, key_of
     from hashee_codec._sealing.frame import from_base64
-    from hashee_codec._sealing.stored import damaged, member
 
 _STATES = {"live": LIVE, "spent": SPENT, "expired": EXPIRED, "expired_unseen": EXPIRED}
 _NAMES = {LIVE: "live", SPENT: "spent", EXPIRED: "expired"}

@@ -17,7 +17,6 @@ from hashee_codec._sealing.codec cimport Codec
 from hashee_codec._sealing.frame cimport Frame
 from hashee_codec._sealing.header cimport Header
 from hashee_codec._sealing.ids cimport check_own_id
-from hashee_codec._sealing.stored cimport damaged, member
 
 
 @cython.final

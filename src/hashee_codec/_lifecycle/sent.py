@@ -15,7 +15,7 @@ from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.stored import COUNT
+from hashee_codec._sealing.stored import COUNT, damaged, member
 
 if not cython.compiled:
     from hashee_codec._artifact.change import change_kind, changed, compacted, is_whole, make_change
@@ -29,7 +29,6 @@ if not cython.compiled:
     from hashee_codec._lifecycle.life import EXPIRED, LIVE, record, refusal, remaining
     from hashee_codec._lifecycle.responses import new_responses, responses_state, restore_responses, supersede
     from hashee_codec._sealing.ids import check_own_id
-    from hashee_codec._sealing.stored import damaged, member
 
 
 class Sent(Content):

@@ -1,7 +1,7 @@
 cimport cython
 
 from hashee_codec._artifact.check cimport check_rules, write_artifact
-from hashee_codec._artifact.checker cimport WRITING, Checker, own_id
+from hashee_codec._artifact.checker cimport READING, WRITING, Checker, own_id
 from hashee_codec._artifact.envelope cimport flag_argument, text_argument, write_envelope
 from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of
 from hashee_codec._json.write cimport canonical_own
@@ -19,18 +19,18 @@ from hashee_codec._sealing.sealer cimport FrameKey, derive
 cdef class Codec:
     cdef readonly str conversation_id, sender_id
     cdef readonly Limits limits
-    cdef object sealer, clock
+    cdef readonly object sealer, clock
     cdef FrameKey fixed_key
     cdef long long sequence
 
     cdef Header _header(self, str type, str artifact_id, long long revision)
-    cdef int _same_conversation(self, object conversation_id) except -1
+    cpdef int _same_conversation(self, object conversation_id) except -1
     cdef Frame _seal(self, Header header, bytes plaintext, double now)
     cdef Frame _seal_card(
         self, Header header, Checker checker, str title, str summary, bint forwardable, double now
     )
     cdef Frame _seal_change(self, Header header, str kind, bytes written)
-    cdef Message _open(self, Header header)
+    cpdef Message _open(self, Header header)
 
 
 cdef object expiry_of(object ttl, object expires_at, double now, Limits limits)

@@ -16,7 +16,7 @@ from hashee_codec._limits import Clock, Limits
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.key import Key
-from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.message import Message, shown_argument
 from hashee_codec._sealing.sealer import FrameKey, Sealer
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 if not cython.compiled:
     from hashee_codec._artifact.check import check_rules, write_artifact
-    from hashee_codec._artifact.checker import WRITING, own_id
+    from hashee_codec._artifact.checker import READING, WRITING, own_id
     from hashee_codec._artifact.envelope import flag_argument, text_argument, write_envelope
     from hashee_codec._artifact.preview import PREVIEW_BYTES, harmless_line, preview_of
     from hashee_codec._json.write import canonical_own
@@ -88,6 +88,8 @@ class Codec:
             raise invalid(
                 "invalid_argument", "", "sealer must be a Key, Recipients, a Group or another Sealer"
             )
+        elif self.sender_id is not None and getattr(sealer, "sender_id", None) not in (None, self.sender_id):
+            raise invalid("invalid_argument", "", "sender_id differs from the id of the sealer's identity")
         elif hasattr(sealer, "bind"):
             own = sealer.bind(self.conversation_id)
             if own is not None and self.sender_id not in (None, own):
@@ -162,6 +164,7 @@ class Codec:
         ref_action: str,
         revision: int = 0,
         values: Mapping[str, Any] | None = None,
+        shown: str | None = None,
         conversation_id: str | None = None,
     ) -> Frame:
         """Seals a person's answer to the `revision` of a card that they were shown."""
@@ -174,7 +177,7 @@ class Codec:
         action = action_argument(ref_action, self.limits)
         microseconds = cython.cast(cython.longlong, min(read_clock(self.clock) * 1e6, 9e15))
         sequence = self.sequence = max(microseconds, self.sequence + 1)
-        plaintext = write_response(action, sequence, values, self.limits)
+        plaintext = write_response(action, sequence, shown_argument(shown), values, self.limits)
         return self._seal(header, padded(plaintext), 0)
 
     def seal_expiry(self, *, ref_artifact: str, revision: int, conversation_id: str | None = None) -> Frame:
@@ -227,6 +230,32 @@ class Codec:
 
     def __repr__(self) -> str:
         return f"<Codec for {self.conversation_id!r} as {self.sender_id!r}>"
+
+    def _seal_whole(
+        self,
+        card: Any,
+        artifact_id: str | None,
+        revision: int,
+        expires_at: int,
+        title: str | None,
+        summary: str | None,
+        forwardable: bool,
+        now: float,
+    ) -> Frame:
+        header = self._header("artifact_update" if revision else "artifact", artifact_id, revision)
+        header.expires_at = expires_at
+        checker = check_rules(card.artifact, self.limits, READING)
+        return self._seal_card(header, checker, title, summary, forwardable, now)
+
+    def _seal_step(self, artifact_id: str, revision: int, change: dict[str, Any]) -> Frame:
+        header = self._header("artifact_update", artifact_id, revision)
+        header.based_on_revision = revision - 1
+        return self._seal(header, canonical_own(change), 0)
+
+    def _seal_end(self, artifact_id: str, revision: int, expires_at: int) -> Frame:
+        header = self._header("artifact_expire", artifact_id, revision)
+        header.expires_at = expires_at
+        return self._seal(header, b"{}", 0)
 
     # The steps below are C methods, shared with the lifecycle classes.
 

@@ -14,7 +14,7 @@ from hashee_codec._sealing.wire cimport read_header
 cdef class Frame:
     cdef readonly bytes data
     cdef readonly str preview
-    cdef Header header
+    cdef readonly Header header
 
 
 cdef Frame seal_frame(Header header, FrameKey key, bytes plaintext, double now, Py_ssize_t limit)

@@ -13,8 +13,8 @@ cdef class Header:
     cdef readonly object based_on_revision, expires_at, forwardable, epoch
     cdef readonly bytes nonce
     cdef readonly Py_ssize_t size
-    cdef dict wraps
-    cdef str signature
+    cdef readonly dict wraps
+    cdef readonly str signature
     cdef bytes encoded, ciphertext, written
     cdef Py_ssize_t payload_at, signature_at
 

@@ -56,6 +56,9 @@ class Header:
     def format(self) -> str:
         return FORMAT
 
+    def _signed_by(self, sender_id: str) -> None:
+        self.sender_id = sender_id
+
     def __repr__(self) -> str:
         return f"<Header {self.type} {self.artifact_id!r} revision {self.revision} from {self.sender_id!r}>"
 

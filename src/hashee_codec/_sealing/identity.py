@@ -1,32 +1,23 @@
-# cython: annotation_typing=False
 """One device's keys: X25519 to receive content keys, and Ed25519 to sign."""
 
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, NoReturn
 
-import cython
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from pybase64 import b64encode_as_string
 
+from hashee_codec._bridge import canonical, derive_storage_key, id_argument, sha256
 from hashee_codec._errors import invalid
-from hashee_codec._sealing.stored import ID
+from hashee_codec._sealing.stored import ID, State, key_member, member, pack, unpack
 
-if not cython.compiled:
-    from hashee_codec._json.write import canonical_own
-    from hashee_codec._sealing.frame import sha256
-    from hashee_codec._sealing.ids import id_argument
-    from hashee_codec._sealing.stored import key_member, member, pack, unpack
-
-_PRIME = int("7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffed", 16)
+_PRIME = 2**255 - 19
 
 
-def _coordinates(*encodings: str) -> frozenset[int]:
-    return frozenset(
-        [0, 1, _PRIME - 1, *[int.from_bytes(bytes.fromhex(text), "little") for text in encodings]]
-    )
+def _coordinates(*encodings: str) -> set[int]:
+    return {0, 1, _PRIME - 1, *[int.from_bytes(bytes.fromhex(text), "little") for text in encodings]}
 
 
 # The points of order 1, 2, 4 and 8. `cryptography` loads them all. Under such an X25519 key every shared
@@ -41,41 +32,60 @@ _SMALL_ED25519 = _coordinates(
 )
 
 
+class KeyHolder:
+    """Keeps secrets out of pickles, and out of the debuggers and error reporters that list attributes."""
+
+    __slots__ = ()
+
+    def __dir__(self) -> list[str]:
+        return [name for name in dir(type(self)) if not name.startswith("_")]
+
+    def __getstate__(self) -> NoReturn:
+        raise TypeError(f"{type(self).__name__} holds secret keys, and cannot be pickled or copied")
+
+
 class PublicIdentity:
     """The public half of an Identity: what goes in a roster. One person's devices share an `id`."""
 
-    id: str
-    x25519: bytes
-    ed25519: bytes
-    device_id: str
-    """Names this device in frames: the start of its fingerprint."""
-    digest: bytes
-    x25519_text: str
-    wrapping_key: Any
-    verifying_key: Any
+    __slots__ = ("_digest", "_id", "_verifying_key", "_wrapping_key", "_x25519_text")
 
     def __init__(self, id: str, x25519: bytes, ed25519: bytes) -> None:
         """Takes two raw public keys of 32 bytes."""
-        self.id = id_argument("id", id)
-        self.x25519, self.ed25519 = _raw_key("x25519", x25519), _raw_key("ed25519", ed25519)
-        u = int.from_bytes(self.x25519, "little")
-        y = int.from_bytes(self.ed25519[:31] + bytes([self.ed25519[31] & 127]), "little")  # less the sign bit
+        id = id_argument("id", id)
+        u = int.from_bytes(_raw_key("x25519", x25519), "little")
+        y = int.from_bytes(_raw_key("ed25519", ed25519), "little") % 2**255  # less the sign bit
         # Unreduced coordinates are second spellings, under which a key could stand in a roster twice.
         if u in _SMALL_X25519 or y in _SMALL_ED25519 or max(u, y) >= _PRIME:
             raise invalid(
                 "invalid_key", "", "this public key is of small order or not canonical, and so unsafe"
             )
-        self.wrapping_key = X25519PublicKey.from_public_bytes(self.x25519)
-        self.verifying_key = Ed25519PublicKey.from_public_bytes(self.ed25519)
-        self.x25519_text = b64encode_as_string(self.x25519)
-        named = ["hashee-codec/1", "device", self.id, self.x25519_text, b64encode_as_string(self.ed25519)]
-        self.digest = sha256(canonical_own(named))
-        self.device_id = self.digest[:16].hex()
+        self._id, self._x25519_text = id, b64encode_as_string(x25519)
+        self._wrapping_key = X25519PublicKey.from_public_bytes(x25519)
+        self._verifying_key = Ed25519PublicKey.from_public_bytes(ed25519)
+        named = ["hashee-codec/1", "device", id, self._x25519_text, b64encode_as_string(ed25519)]
+        self._digest = sha256(canonical(named))
+
+    @property
+    def id(self) -> str:
+        return self._id
+
+    @property
+    def x25519(self) -> bytes:
+        return self._wrapping_key.public_bytes_raw()
+
+    @property
+    def ed25519(self) -> bytes:
+        return self._verifying_key.public_bytes_raw()
+
+    @property
+    def device_id(self) -> str:
+        """Names this device in frames: the start of its fingerprint."""
+        return self._digest[:16].hex()
 
     @property
     def fingerprint(self) -> str:
         """A hash of the id and both keys, for people to compare over another channel."""
-        return readable(self.digest)
+        return readable(self._digest)
 
     def export(self) -> bytes:
         return pack("public-identity", public_state(self))
@@ -85,12 +95,10 @@ class PublicIdentity:
         return public_from_state(unpack("public-identity", data))
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is PublicIdentity and bool(
-            self.digest == cython.cast(PublicIdentity, other).digest
-        )
+        return type(other) is PublicIdentity and self._digest == other._digest
 
     def __hash__(self) -> int:
-        return hash(self.digest)
+        return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PublicIdentity, (self.id, self.x25519, self.ed25519)
@@ -99,72 +107,73 @@ class PublicIdentity:
         return f"<PublicIdentity {self.id!r} {self.device_id}>"
 
 
-class Identity:
+class Identity(KeyHolder):
     """One device's private keys, under its owner's id. No repr shows them, and it cannot be pickled."""
 
-    public: PublicIdentity
-    unwrapping_key: Any
-    signing_key: Any
+    __slots__ = ("_public", "_signing_key", "_unwrapping_key")
 
     def __init__(self, id: str, x25519: bytes, ed25519: bytes) -> None:
         """Takes two raw private keys of 32 bytes. Most callers want `generate` or `load`."""
-        self.unwrapping_key = X25519PrivateKey.from_private_bytes(_raw_key("x25519", x25519))
-        self.signing_key = Ed25519PrivateKey.from_private_bytes(_raw_key("ed25519", ed25519))
-        self.public = PublicIdentity(
-            id,
-            self.unwrapping_key.public_key().public_bytes_raw(),
-            self.signing_key.public_key().public_bytes_raw(),
+        unwrapping = X25519PrivateKey.from_private_bytes(_raw_key("x25519", x25519))
+        signing = Ed25519PrivateKey.from_private_bytes(_raw_key("ed25519", ed25519))
+        self._public = PublicIdentity(
+            id, unwrapping.public_key().public_bytes_raw(), signing.public_key().public_bytes_raw()
         )
+        self._unwrapping_key, self._signing_key = unwrapping, signing
 
     @staticmethod
     def generate(id: str) -> Identity:
         return Identity(id, os.urandom(32), os.urandom(32))
 
     @property
+    def public(self) -> PublicIdentity:
+        return self._public
+
+    @property
     def id(self) -> str:
-        return self.public.id
+        return self._public._id
 
     @property
     def fingerprint(self) -> str:
-        return self.public.fingerprint
+        return self._public.fingerprint
 
     def export(self) -> bytes:
         """The private keys, unencrypted."""
-        return pack(
-            "identity",
-            _state(self.id, self.unwrapping_key.private_bytes_raw(), self.signing_key.private_bytes_raw()),
-        )
+        return pack("identity", _state(self.id, *self._raw_keys()))
 
     @staticmethod
     def load(data: bytes | str) -> Identity:
         return Identity(*_arguments(unpack("identity", data)))
 
+    def _raw_keys(self) -> tuple[bytes, bytes]:
+        return self._unwrapping_key.private_bytes_raw(), self._signing_key.private_bytes_raw()
+
+    def _storage_key(self) -> bytes:
+        return derive_storage_key(b"".join(self._raw_keys()))
+
     def __repr__(self) -> str:
-        return f"<Identity {self.id!r} {self.public.device_id}>"
+        return f"<Identity {self.id!r} {self._public.device_id}>"
 
 
-@cython.cfunc
-def _raw_key(name: Any, value: Any) -> Any:
+def _raw_key(name: str, value: object) -> bytes:
     if type(value) is not bytes or len(value) != 32:
         raise invalid("invalid_key", "", f"{name} must be 32 bytes")
     return value
 
 
-@cython.cfunc
-def _state(id: Any, x25519: Any, ed25519: Any) -> Any:
+def _state(id: str, x25519: bytes, ed25519: bytes) -> State:
     return {"id": id, "x25519": b64encode_as_string(x25519), "ed25519": b64encode_as_string(ed25519)}
 
 
-@cython.cfunc
-def _arguments(state: Any) -> Any:
+def _arguments(state: object) -> tuple[str, bytes, bytes]:
     return member(state, "id", ID), key_member(state, "x25519"), key_member(state, "ed25519")
 
 
-def public_state(device: PublicIdentity) -> dict[str, Any]:
-    return dict(_state(device.id, device.x25519, device.ed25519))
+def public_state(device: PublicIdentity) -> State:
+    return _state(device.id, device.x25519, device.ed25519)
 
 
-def public_from_state(state: Any) -> PublicIdentity:
+def public_from_state(state: object) -> PublicIdentity:
     return PublicIdentity(*_arguments(state))
 
 

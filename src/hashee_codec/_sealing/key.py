@@ -9,7 +9,7 @@ import cython
 
 from hashee_codec._errors import invalid
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.sealer import FrameKey
+from hashee_codec._sealing.sealer import FrameKey, derive_storage_key
 
 if not cython.compiled:
     from hashee_codec._sealing.header import header_argument
@@ -43,6 +43,9 @@ class Key:
 
     def opening_key(self, header: Header) -> FrameKey:
         return named_key(derive(self.secret, header_argument(header).conversation_id), header)
+
+    def storage_key(self) -> bytes:
+        return derive_storage_key(self.secret)
 
     def __repr__(self) -> str:
         return "<Key>"

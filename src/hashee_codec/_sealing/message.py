@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
 from typing import Any
 
 import cython
@@ -18,7 +20,7 @@ if not cython.compiled:
     from hashee_codec._artifact.checker import own_id
     from hashee_codec._artifact.envelope import read_envelope, text_argument
     from hashee_codec._json.read import check_exactly, parse
-    from hashee_codec._json.write import make_plain
+    from hashee_codec._json.write import canonical_own, make_plain
     from hashee_codec._sealing.ids import count_argument, id_argument
 
 
@@ -34,6 +36,7 @@ class Message(Decoded):
     change: Any
     ref_action: str | None
     values: Any
+    answered: Any
     sequence: cython.longlong
     """Orders one sender's responses, so that old replay records can be dropped."""
 
@@ -73,8 +76,31 @@ class Message(Decoded):
     def expires_at(self) -> int | None:
         return self.header.expires_at
 
+    @property
+    def shown(self) -> str | None:
+        """The hash of the card that this frame holds whole, or that this response answers."""
+        if self.artifact is None or self.header.expires_at is None:
+            return self.answered  # type: ignore[no-any-return]
+        about = self.sender_id, self.artifact_id, self.revision, self.header.expires_at
+        return shown_hash(*about, self.title, self.summary, canonical_own(self.artifact))
+
     def __repr__(self) -> str:
         return f"<Message {self.type} {self.artifact_id!r} revision {self.revision} from {self.sender_id!r}>"
+
+
+def shown_hash(
+    sender_id: Any, artifact_id: Any, revision: Any, expires_at: Any, title: Any, summary: Any, data: bytes
+) -> str:
+    start = canonical_own(
+        ["hashee-codec/1", "shown", sender_id, artifact_id, revision, expires_at, title, summary]
+    )
+    return hashlib.sha256(start[:-1] + b"," + data + b"]").hexdigest()
+
+
+def shown_argument(shown: Any) -> Any:
+    if shown is not None and (type(shown) is not str or not re.fullmatch("[0-9a-f]{64}", shown)):
+        raise invalid("invalid_argument", "", "shown must be 64 lowercase hex digits")
+    return shown
 
 
 def read_message(header: Header, plaintext: bytes, limits: Limits) -> Message:
@@ -112,6 +138,7 @@ def _read(message: Message, header: Header, plaintext: bytes, limits: Limits) ->
     elif header.type == "artifact_response":
         message.ref_action = action_argument(content.get("ref_action"), limits)
         message.sequence = count_argument("sequence", content.get("sequence"))
+        message.answered = shown_argument(content.get("shown"))
         message.values = content.get("values")
         if type(message.values) is not dict:
             raise invalid("wrong_type", "/values", "expected an object")

@@ -9,4 +9,4 @@ cdef bint is_whole_artifact(object value) except -1
 cdef bytes write_change(str kind, object value, Limits limits)
 cdef bytes change_plaintext(str kind, bytes written)
 cdef object plain_values(Scan scan, object values, Limits limits)
-cdef bytes write_response(str ref_action, long long sequence, object values, Limits limits)
+cdef bytes write_response(str ref_action, long long sequence, str shown, object values, Limits limits)

@@ -62,7 +62,9 @@ def plain_values(scan: Scan, values: Any, limits: Limits) -> Any:
     return plain
 
 
-def write_response(ref_action: str, sequence: cython.longlong, values: Any, limits: Limits) -> bytes:
+def write_response(
+    ref_action: str, sequence: cython.longlong, shown: str | None, values: Any, limits: Limits
+) -> bytes:
     scan: Scan = Scan.__new__(Scan)
     written: bytes = write(scan, plain_values(scan, values, limits))
     out: Buffer = new_buffer(len(written) + len(ref_action) + 64)
@@ -70,6 +72,9 @@ def write_response(ref_action: str, sequence: cython.longlong, values: Any, limi
     put_string(out, ref_action)
     put(out, b',"sequence":')
     put_integer(out, sequence)
+    if shown is not None:
+        put(out, b',"shown":')
+        put_string(out, shown)
     put(out, b',"values":')
     put_bytes(out, written, 0, len(written))
     put(out, b"}")

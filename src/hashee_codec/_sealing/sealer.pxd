@@ -7,9 +7,9 @@ from hashee_codec._sealing.ids cimport id_argument
 cdef class FrameKey:
     cdef readonly str key_id
     cdef object encrypt, decrypt
-    cdef object epoch, sign
-    cdef str signer
-    cdef dict wraps
+    cdef public object epoch, sign
+    cdef public str signer
+    cdef public dict wraps
 
 
 cdef FrameKey derive(bytes secret, str conversation_id)

@@ -75,5 +75,9 @@ def derive(secret: bytes, conversation_id: str) -> FrameKey:
     return key
 
 
+def derive_storage_key(secret: bytes) -> bytes:
+    return HKDF(_SHA256, 32, None, b"hashee-codec/1 storage").derive(secret)
+
+
 def wrong_key(reason: str) -> Any:
     return OpenError("wrong_key", f"this frame is not for this key: {reason}")

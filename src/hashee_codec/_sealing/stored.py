@@ -2,55 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import cython
-
+from hashee_codec._bridge import canonical, from_base64, is_count, is_id, parse_text, sha256
 from hashee_codec._errors import JSONSyntaxError, OpenError, ValidationError
 
-if not cython.compiled:
-    from hashee_codec._json.read import json_text, parse
-    from hashee_codec._json.write import canonical_own
-    from hashee_codec._sealing.frame import from_base64, sha256
-    from hashee_codec._sealing.ids import is_count, is_id
+State = dict[str, Any]
 
 ID = "an id"
 COUNT = "a count"
 
 
-def pack(kind: str, state: dict[str, Any]) -> bytes:
-    written: bytes = canonical_own(state)
-    head: str = f'{{"format":"hashee-codec/{kind}/1","sha256":"{sha256(written).hex()}","state":'
+def pack(kind: str, state: State, version: int = 1) -> bytes:
+    written = canonical(state)
+    head = f'{{"format":"hashee-codec/{kind}/{version}","sha256":"{sha256(written).hex()}","state":'
     return head.encode() + written + b"}"
 
 
-def unpack(kind: str, data: Any) -> dict[str, Any]:
-    """The state in `data`. The checksum finds damage, not forgery, so callers still check each member."""
+def unpack(kind: str, data: object, upgrades: Sequence[Callable[[State], State]] = ()) -> State:
+    """The state in `data`, in its newest version. `upgrades` turn version 1 into 2, 2 into 3, and so on.
+
+    The checksum finds damage, not forgery, so callers and upgrades still check each member.
+    """
+    stored = _parsed(data)
+    name = member(stored, "format", str)
+    known = [f"hashee-codec/{kind}/{version + 1}" for version in range(len(upgrades) + 1)]
+    if name not in known:
+        if name.startswith(f"hashee-codec/{kind}/"):
+            raise OpenError("unknown_format", f"this {kind} was exported by a later version")
+        raise OpenError("foreign_state", f"this is not an exported {kind}")
+    state: State = member(stored, "state", dict)
+    if len(stored) != 3 or _checksum(state) != member(stored, "sha256", str):
+        raise damaged("its checksum does not match")
+    for upgrade in upgrades[known.index(name) :]:
+        state = upgrade(state)
+    return state
+
+
+def _parsed(data: object) -> Any:
     try:
-        stored = parse(json_text(data, "the state", 1 << 40))
+        return parse_text(data, "the state")
     except JSONSyntaxError as error:
         reason = str(error)
-    else:
-        name: str = member(stored, "format", str)
-        if name != f"hashee-codec/{kind}/1":
-            if name.startswith(f"hashee-codec/{kind}/"):
-                raise OpenError("unknown_format", f"this {kind} was exported by a later version")
-            raise OpenError("foreign_state", f"this is not an exported {kind}")
-        state: dict[str, Any] = member(stored, "state", dict)
-        try:
-            if len(stored) == 3 and sha256(canonical_own(state)).hex() == member(stored, "sha256", str):
-                return state
-        except ValidationError:
-            pass
-        reason = "its checksum does not match"
-    raise damaged(reason)
+    raise damaged(reason)  # outside the handler, so that no chained exception holds the keys
 
 
-def member(state: Any, name: str, expected: Any) -> Any:
+def _checksum(state: State) -> str | None:
+    try:
+        return sha256(canonical(state)).hex()
+    except ValidationError:
+        return None
+
+
+def member(state: object, name: str, expected: object) -> Any:
     """`state[name]`, which must be an ID, a COUNT, or of the `expected` type or tuple of types."""
     value = state.get(name) if type(state) is dict else None
     if expected is ID:
-        right: cython.bint = is_id(value)
+        right = is_id(value)
     elif expected is COUNT:
         right = is_count(value)
     else:
@@ -60,13 +69,13 @@ def member(state: Any, name: str, expected: Any) -> Any:
     return value
 
 
-def key_member(state: Any, name: str) -> bytes:
+def key_member(state: object, name: str) -> bytes:
     """A member that holds 32 bytes in base64."""
-    raw: bytes | None = from_base64(member(state, name, str))
+    raw = from_base64(member(state, name, str))
     if raw is None or len(raw) != 32:
         raise damaged(f'"{name}" is not 32 bytes in base64')
     return raw
 
 
-def damaged(reason: str) -> Any:
+def damaged(reason: str) -> OpenError:
     return OpenError("damaged_state", f"the exported data is damaged: {reason}")
