@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
-CORE := setup.py $(shell find src -name '*.pxd' -o -path '*/_*.py')
+CORE := setup.py $(shell find src -name '*.pxd' -o -name '*.pyx' -o -path '*/_*.py')
 
 .PHONY: demo test lint bench build wheels clean
 

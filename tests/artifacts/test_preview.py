@@ -1,5 +1,6 @@
 """Which words a preview takes, and what is removed from them."""
 
+import sys
 import unicodedata
 
 import pytest
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 from strategies import BLOCK_SUBTYPES, PAYLOADS
 
 import hashee_codec as hc
+from hashee_codec._artifact.oneline import line_of
 
 OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+PIECES = [*"*_`~[]()!<>#|-\\ \n\ra1é字🚀\u0301\x1b\u202e\u2028", "**", "||", "```", "<!--", "-->", "](a://"]
 
 
 @pytest.mark.parametrize(
@@ -88,14 +91,19 @@ def test_values_code_cells_and_arguments_stay_out(artifact):
     ("markdown", "plain"),
     [
         ("## Done\n**3** files, see [log](https://example.com/l)", "Done 3 files, see log"),
-        ("*a* _b_ **c** __d__ ***e*** ~~f~~ `g`", "a b c d e f g"),
-        ("**bold with *italic* inside**", "bold with italic inside"),
-        ("- one\n* two\n+ three\n> quoted", "one two three quoted"),
+        ("**c** ***e*** `g` ``h`i``", "c e g h`i"),
+        ("**Note:** (**a**), **b**. **`c`** **$5**", "Note: (a), b. c $5"),
+        ("**bold with *italic* inside**", "bold with *italic* inside"),
+        ("**two\nlines**", "two lines"),
+        ("**kwargs goes to **this** call", "**kwargs goes to this call"),
+        ("# Done\n> quoted\n> > twice", "Done quoted twice"),
         ("Title\n=====\nText\n\n---\nMore", "Title Text More"),
-        ("## Done ##\nText", "Done Text"),
-        ("![a chart](c.png) [**b**](https://e.org/a_(b)) <https://e.org>", "a chart b https://e.org"),
-        ("\\*not emphasis\\*", "*not emphasis*"),
-        ("`a * b * _c_`", "a * b * _c_"),
+        ("![a chart](c.png) [**b**](https://e.org/a_(b)) [c](mailto:c@e.org)", "a chart b c"),
+        ("[x] see [![CI](https://e.org/i)](https://e.org 'title')!", "[x] see CI!"),
+        ("[two\nlines](https://e.org)", "two lines"),
+        ("`a ** b ** <!-- c --> ||d||`", "a ** b ** <!-- c --> ||d||"),
+        ("| a |\n|---|\n| 1 |\n## After", "After"),
+        ("这是**重要**的，见[日志](https://e.org)", "这是重要的，见日志"),
         ("Before\n```\ncode\n```\nAfter", "Before After"),
         ("**完成**了", "完成了"),
         ("  a \t\r\n b\u2028c\x85d  ", "a b c d"),
@@ -115,13 +123,82 @@ def test_markdown_marks_are_dropped(markdown, plain):
         "rows[0] (first), a | b",
         "|x| is 3",
         "C:\\Users\\me",
+        "Delete C:\\work\\.git?",
+        "Delete C:\\tmp\\*.log and \\\\host\\_old\\(1)",
+        "Delete __pycache__?",
+        "Drop _id_ and *tmp*",
+        "Lint src/**/*.py and lib/**/*.js",
+        "Match **/a/** and **.py or docs/**",
+        "f(*args, **kwargs) and g(**options)",
+        "Card ****1234 of J**n S**th",
+        "Do ~~not~~ deploy",
+        "DIR=`pwd` and `pwd`/out",
+        "Use ``` to open a fence, and <!-- to open a comment",
+        "handlers[name](event) and [a-z](.*)",
+        "make || true || exit",
+        "a||b||c and first||' '||last||' '||title",
+        "if (a||b) and (c||d)",
+        "- 5 °C",
+        "+ added - removed",
+        "* * * * * backup",
+        "> 5 errors",
+        ">= 3.11",
+        "# of seats",
+        "<b>HTML</b> and <https://e.org>",
         "файл_с_данными",
         "e\u0301 é \ufb01 Ａ",  # no normalisation
         "مرحبا שלום می\u200cخواهم 👩\u200d💻",
     ],
 )
 def test_plain_text_is_unchanged(line):
-    assert hc.preview(FORM, title=line) == line
+    assert hc.preview(FORM, title=line) is line
+
+
+def test_the_signs_of_a_list_or_a_diff_stay():
+    assert hc.preview(FORM, title="Change:\n- admin\n+ guest") == "Change: - admin + guest"
+
+
+@pytest.mark.parametrize(
+    ("coded", "plain"),
+    [
+        ("\x1b[1;31mFAILED\x1b[0m 3 tests", "FAILED 3 tests"),
+        ("\x1b[38:2::255:0:0mred\x1b(B\x1b[m \x1b[?25l\x1b[2K\x1b7done\x1b8", "red done"),
+        ("See \x1b]8;;https://e.org/?t=1\x1b\\the log\x1b]8;;\x1b\\ now", "See the log now"),
+        ("\x1b]0;títle\x07Ready", "Ready"),
+        ("`\x1b[32mok\x1b[0m`", "ok"),
+        ("cut \x1b[1;3", "cut"),
+        ("cut \x1b]8;;https://e.org\nnext", "cut next"),
+    ],
+)
+def test_terminal_codes_are_dropped(coded, plain):
+    assert hc.preview(FORM, title=coded) == plain
+
+
+@pytest.mark.parametrize(
+    ("marked", "shown"),
+    [
+        ("PIN is ||8810||", "PIN is"),
+        ("PIN=||8810||, ||8810|| ||8810|| ||8810|| ok", "PIN=…, … ok"),
+        ('"||8810||" and **||8810||**.', '"…" and ….'),
+        ("密码是||8810||哦", "密码是…哦"),
+        ("||88\n10|| is the PIN", "… is the PIN"),
+        (">!8810!< is the PIN", "… is the PIN"),
+        ("Do ||not|| deploy", "Do … deploy"),
+        ("||8810||", "Form"),
+        ("ok <!-- 8810 -->", "ok"),
+        ("<!--\n8810\n\n```\n-->\nok<!---->!", "ok!"),
+        ("**a <!-- b** 8810 --> c", "a c"),
+    ],
+)
+def test_comments_and_spoilers_are_left_out(marked, shown):
+    assert hc.preview(FORM, title=marked) == shown
+
+
+def test_a_long_text_is_not_copied_to_utf8():
+    title = "**字** " * 2000
+    size = sys.getsizeof(title)  # counts the UTF-8 that CPython keeps once it is asked for
+    assert line_of(title, 8) == "字…"
+    assert sys.getsizeof(title) == size
 
 
 def test_controls_and_bidi_overrides_are_dropped():
@@ -133,7 +210,7 @@ def test_controls_and_bidi_overrides_are_dropped():
 
 @settings(max_examples=300)
 @given(
-    st.lists(st.text("*_`~[]()!<>#|-\\ \n\ra1é字🚀\u0301\x1b\u202e\u2028"), min_size=2, max_size=2),
+    st.lists(st.lists(st.sampled_from(PIECES)).map("".join), min_size=2, max_size=2),
     st.integers(0, 40),
 )
 def test_any_text_gives_one_clean_line_within_the_budget(words, budget):

@@ -92,12 +92,12 @@ def test_no_updates_to_a_card_with_no_blocks_change_nothing():
         ("See [it]\n[it]: https://example.com/a\nnow", "See [it] now"),
         ("| a | b |  \ntext", "text"),
         ("a | b\n--|--\n1 | 2\n\ntext", "text"),
-        ("## C# ##", "C#"),
+        ("## C#", "C#"),
         (">     code\n\ntext", "text"),
         ("*a\n  \nb*", "*a b*"),
-        ("[" * 17 + "a" + "](u)" * 17, "[a](u)"),
+        ("[" * 5 + "a" + "](u://)" * 5, "[a](u://)"),
     ],
-    ids=["link definition", "row", "table", "closing hashes", "quoted code", "blank line", "17 spans"],
+    ids=["link definition", "row", "table", "hash in a heading", "quoted code", "blank line", "5 links deep"],
 )
 def test_uncommon_markdown(title, expected):
     assert hc.preview(card(), title=title) == expected

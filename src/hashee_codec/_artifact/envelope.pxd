@@ -1,6 +1,7 @@
 from hashee_codec._artifact.check cimport check_from, check_size
 from hashee_codec._artifact.checker cimport READING, Checker
-from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of
+from hashee_codec._artifact.oneline cimport harmless_line
+from hashee_codec._artifact.preview cimport PREVIEW_BYTES, preview_of
 from hashee_codec._json.buffer cimport Buffer, finish, new_buffer, put, put_bytes, put_string
 from hashee_codec._json.read cimport check_exactly, text_size
 from hashee_codec._json.scan cimport PARSED

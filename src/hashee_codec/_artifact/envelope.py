@@ -17,7 +17,8 @@ from hashee_codec._limits import Limits
 if not cython.compiled:
     from hashee_codec._artifact.check import check_from, check_size
     from hashee_codec._artifact.checker import READING
-    from hashee_codec._artifact.preview import PREVIEW_BYTES, harmless_line, preview_of
+    from hashee_codec._artifact.oneline import harmless_line
+    from hashee_codec._artifact.preview import PREVIEW_BYTES, preview_of
     from hashee_codec._json.buffer import finish, new_buffer, put, put_bytes, put_string
     from hashee_codec._json.read import check_exactly, text_size
     from hashee_codec._json.scan import PARSED

@@ -3,7 +3,8 @@ cimport cython
 from hashee_codec._artifact.check cimport check_rules, write_artifact
 from hashee_codec._artifact.checker cimport READING, WRITING, Checker, own_id
 from hashee_codec._artifact.envelope cimport flag_argument, text_argument, write_envelope
-from hashee_codec._artifact.preview cimport PREVIEW_BYTES, harmless_line, preview_of
+from hashee_codec._artifact.oneline cimport harmless_line
+from hashee_codec._artifact.preview cimport PREVIEW_BYTES, preview_of
 from hashee_codec._json.write cimport canonical_own
 from hashee_codec._limits cimport Limits, clock_of, limits_of, read_clock
 from hashee_codec._sealing.frame cimport Frame, decrypt, padded, read_frame, seal_frame

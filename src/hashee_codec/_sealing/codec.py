@@ -26,7 +26,8 @@ if not cython.compiled:
     from hashee_codec._artifact.check import check_rules, write_artifact
     from hashee_codec._artifact.checker import READING, WRITING, own_id
     from hashee_codec._artifact.envelope import flag_argument, text_argument, write_envelope
-    from hashee_codec._artifact.preview import PREVIEW_BYTES, harmless_line, preview_of
+    from hashee_codec._artifact.oneline import harmless_line
+    from hashee_codec._artifact.preview import PREVIEW_BYTES, preview_of
     from hashee_codec._json.write import canonical_own
     from hashee_codec._limits import clock_of, limits_of, read_clock
     from hashee_codec._sealing.frame import decrypt, padded, read_frame, seal_frame
