@@ -1,4 +1,4 @@
-"""The package and the JavaScript module behind the same four calls, so that one test can cover both."""
+"""The package and the JavaScript module behind the same calls, so that one test can cover both."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import hashee_codec as hc
 
 MODULE = Path(hc.__file__).parent / "playground" / "static" / "frames.js"
+SOME_CARD = {"senderId": "alice", "expiresAt": 1, "artifact": {"subtype": "approval", "payload": {}}}
 
 
 class Python:
@@ -31,7 +32,7 @@ class Python:
         elif message.artifact is not None:
             names = ["artifact", "forwardable", "preview", "summary", "title"]
         else:
-            names = ["ref_action", "values"]
+            names = ["ref_action", "shown", "values"]
         found = {name: getattr(message, name) for name in names if getattr(message, name) is not None}
         return found or message.change or {}
 
@@ -39,6 +40,9 @@ class Python:
         return self.codec.seal_response(
             ref_artifact=artifact_id, revision=revision, ref_action="approve", values=values
         ).data
+
+    def shown(self, data):
+        return self.codec.open(data).shown
 
     def accept(self, data):
         return self.sealer.accept(data)
@@ -70,9 +74,18 @@ class JavaScript:
         content.pop("sequence", None)
         return content
 
-    def respond(self, artifact_id="a1", values=None, revision=0):
+    def respond(self, artifact_id="a1", values=None, revision=0, card=None):
         response = {"refArtifact": artifact_id, "revision": revision, "refAction": "approve"}
-        return self.node.call("sealResponse", self.party, {**response, "values": values or {}}).encode()
+        response |= {"values": values or {}, "card": card or SOME_CARD}
+        return self.node.call("sealResponse", self.party, response).encode()
+
+    def card(self, data):
+        return self.node.call("open", self.party, data).get("card")
+
+    def shown(self, data):
+        opened = self.node.call("open", self.party, data)
+        about = {"refArtifact": opened["header"]["artifact_id"], "revision": opened["header"]["revision"]}
+        return opened.get("card") and self.node.call("shownHash", {**about, "card": opened["card"]})
 
     def accept(self, data):
         return self.node.call("accept", self.party, data)

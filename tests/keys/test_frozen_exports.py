@@ -45,6 +45,19 @@ def test_group():
     assert [codec(group).open(data).header.epoch for data in frames] == [1, 2, 2]
 
 
+def test_group_version_2():
+    vectors = json.loads((Path(__file__).parent / "frozen" / "group_2.json").read_bytes())
+    group, frames = (
+        hc.Group.restore(hc.Identity.load(vectors["identity"]), vectors["group"]),
+        vectors["frames"],
+    )
+    assert not group.accept(frames["discarded grant"])
+    with refused("wrong_key"):
+        codec(group).open(frames["epoch 1"])
+    opened = [codec(group).open(data) for data in [frames["epoch 900"], frames["epoch 2"], answer(group)]]
+    assert [message.header.epoch for message in opened] == [900, 2, 2]
+
+
 def test_outbox():
     outbox = load("outbox")
     assert (outbox.live_ids(), outbox.updates_left("a1")) == (["a1"], 99)

@@ -8,7 +8,10 @@ from keys import readers
 from keys.cast import KEY, describe, refused
 from keys.frozen import make
 
-VECTORS = json.loads((Path(__file__).parent / "frozen" / "frames.json").read_bytes())
+VECTORS, READING = (
+    json.loads((Path(__file__).parent / "frozen" / name).read_bytes())
+    for name in ["frames.json", "reading.json"]
+)
 
 
 def check(make_reader, vectors, case):
@@ -21,6 +24,8 @@ def check(make_reader, vectors, case):
             call(case["frame"])
     elif case["call"] == "accept":
         assert call(case["frame"]) is case["result"]
+    elif case["call"] == "shown":
+        assert call(case["frame"]) == case.get("result")
     else:
         assert call(case["frame"]) == {
             name: value for name, value in case["result"].items() if name != "sequence"
@@ -30,6 +35,18 @@ def check(make_reader, vectors, case):
 @pytest.mark.parametrize("case", VECTORS["cases"], ids=lambda case: case["name"])
 def test_frozen_frame(make_reader, case):
     check(make_reader, VECTORS, case)
+
+
+@pytest.mark.parametrize("case", READING["cases"], ids=lambda case: case["name"])
+def test_frozen_reading(make_reader, case):
+    check(lambda described: known_members(make_reader(described)), READING, case)
+
+
+def known_members(reader):
+    """The JavaScript module hands over a plaintext as it is, where Python keeps only what it knows."""
+    opened = reader.open
+    reader.open = lambda data: {name: value for name, value in opened(data).items() if name != "later"}
+    return reader
 
 
 def test_the_size_limit(make_reader):

@@ -24,6 +24,22 @@ def test_a_public_identity_is_a_value():
     assert repr(ALICE.public) == f"<PublicIdentity 'alice' {ALICE.public.device_id}>"
 
 
+def test_identities_are_immutable():
+    names = {
+        ALICE: ["id", "public", "other"],
+        ALICE.public: ["id", "x25519", "ed25519", "device_id", "other"],
+    }
+    for identity in names:
+        for name in names[identity]:
+            with pytest.raises(AttributeError):
+                setattr(identity, name, "eve")
+
+
+@pytest.mark.parametrize("kind", [hc.PublicIdentity, hc.Identity, hc.Recipients, hc.Group])
+def test_an_object_made_by_new_alone_has_no_fingerprint(kind):
+    assert not hasattr(kind.__new__(kind), "fingerprint")
+
+
 def test_fingerprints_are_those_of_the_format():
     digest = forge.fingerprint(ALICE.public)
     assert ALICE.fingerprint.split() == [digest[at : at + 4] for at in range(0, 64, 4)]

@@ -59,12 +59,20 @@ def test_its_responses_open_and_are_canonical_and_padded(chat, javascript):
     assert len(base64.b64decode(json.loads(data)["encrypted_payload"])) == 12 + 256 + 16
 
 
+def test_its_responses_always_say_what_was_shown(chat, javascript, node):
+    alice, bob = chat.codec(ALICE), chat.reader(javascript)
+    data = alice.seal_artifact(card(), title="Invoice", artifact_id="a1").data
+    assert alice.open(bob.respond(card=bob.card(data))).shown == alice.open(data).shown
+    with refused("invalid_argument", match="card"):
+        node.call("sealResponse", bob.party, {"refArtifact": "a1", "refAction": "approve"})
+
+
 def test_an_outbox_takes_a_long_run_of_its_responses(javascript):
     """More than the Outbox keeps records of, so that it relies on `sequence`."""
     outbox, bob = hc.Outbox(Chat("key").codec(ALICE)), javascript(describe(KEY))
-    outbox.send(card(), artifact_id="a1", responses="many")
+    shown = bob.card(outbox.send(card(), artifact_id="a1", responses="many").data)
     notes = [{"note": str(number)} for number in range(80)]
-    assert [outbox.receive(bob.respond("a1", note)).values for note in notes] == notes
+    assert [outbox.receive(bob.respond("a1", note, card=shown)).values for note in notes] == notes
 
 
 @pytest.mark.parametrize(

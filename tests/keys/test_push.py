@@ -78,6 +78,14 @@ def test_many_recipients_get_one_each():
         chat.codec(CAROL).open(data)
 
 
+@pytest.mark.parametrize(("title", "most"), [("Pay?", 15), ("x" * 240, 13)], ids=["short", "long"])
+def test_how_many_devices_one_push_reaches(title, most):
+    others = [hc.Identity.generate(str(n)).public for n in range(most)]
+    assert len(push(codec(hc.Recipients(ALICE, others[1:])), title)) <= 3000
+    with refused("too_large"):
+        push(codec(hc.Recipients(ALICE, others)), title)
+
+
 def test_naming_a_device_works_with_every_sealer(chat):
     assert chat.codec(BOB).open(push(chat.codec(ALICE), to=BOB.public)).sender_id == "alice"
 

@@ -41,9 +41,10 @@ class Epoch:
             return (self.number, self.key.key_id) > (held.number, held.key.key_id)
         # A lower number is a late delivery unless it was granted later. So no number is too high to
         # get past, and neither is a missing time or one in the future.
-        if 0 < held.granted_at <= now_ms + CLOCK_TOLERANCE_MS:
-            return self.granted_at > held.granted_at
-        return abs(self.granted_at - now_ms) <= CLOCK_TOLERANCE_MS or self.granted_at > held.granted_at > 0
+        if 0 < held.granted_at < self.granted_at:
+            return True
+        doubtful = not 0 < held.granted_at <= now_ms + CLOCK_TOLERANCE_MS
+        return doubtful and abs(self.granted_at - now_ms) <= CLOCK_TOLERANCE_MS
 
 
 def seal_grant(

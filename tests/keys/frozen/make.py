@@ -5,6 +5,7 @@ Each outcome is stated here from docs/format.md, not taken from a run.
 """
 
 import base64
+import hashlib
 import json
 import os
 import sys
@@ -18,6 +19,7 @@ import hashee_codec as hc
 
 NOTE = "Test vectors for hashee-codec/1; see docs/format.md. Every key here is public: never use one."
 NOW = 1_800_000_000
+CLOCKS = [lambda: NOW, lambda: NOW + 60]
 REMAINING = [ALICE.public, BOB.public]
 
 
@@ -190,6 +192,65 @@ def frames():
     return {"readers": readers, "cases": cases}
 
 
+def reading():
+    """The hash of what was shown, and spellings that the package does not write but readers take."""
+    secret, admin = KEY.export(), group(ALICE)
+    readers = {"key": describe(KEY), "group": {**describe(BOB, admin="alice"), "grants": admin.rotate()}}
+    artifact = {"subtype": "approval", "payload": {"\uff01": 25.0, "\U0001f680": 'é"\n'}}
+    cases, whole = [], {"sender_id": "alice", "subtype": "approval", "forwardable": False, "expires_at": NOW}
+    for name, revision, texts in [
+        ("a card", 0, {"title": "Pay?", "summary": "März"}),
+        ("a bare update", 7, {}),
+    ]:
+        named = [forge.FORMAT, "shown", "alice", "a1", revision, NOW, *map(texts.get, ["title", "summary"])]
+        shown = hashlib.sha256(forge.canonical([*named, artifact])).hexdigest()
+        content = {"artifact": artifact, "forwardable": False, "preview": "Pay?", **texts}
+        kind = "artifact_update" if revision else "artifact"
+        data = forge.frame(secret, content=content, type=kind, revision=revision, **whole)
+        cases.append(case("key", f"what {name} shows", data, result=shown, call="shown"))
+    answered, five = {**forge.ANSWER, "shown": shown}, forge.frame(secret, revision=5)
+    cases.append(case("key", "a response with shown", forge.frame(secret, content=answered), result=answered))
+    taken = {
+        "U+007F in an id": forge.frame(secret, sender_id="b\x7fb", artifact_id="\x7f"),
+        "a count with a fraction": five.replace(b'"revision":5', b'"revision":5.0'),
+        "a count with an exponent": five.replace(b'"revision":5', b'"revision":50e-1'),
+        "an epoch": forge.frame(secret, epoch=3),
+        "wraps": forge.frame(secret, to=MEMBERS),
+        "no padding": five,
+        "an unknown member": forge.frame(secret, content={**forge.ANSWER, "later": 1}),
+        "a repeated member": forge.frame(
+            secret, content=b'{"ref_action":"deny",' + forge.canonical(forge.ANSWER)[1:]
+        ),
+    }
+    cases += [case("key", name, data, result=forge.ANSWER) for name, data in taken.items()]
+    wrapped = forge.frame(forge.newest_secret(admin), by=ALICE, to=MEMBERS, epoch=1)
+    cases.append(case("group", "wraps", wrapped, result=forge.ANSWER))
+    update = {"type": "artifact_update", "revision": 1}
+    failing = {
+        "malformed_frame": {"a count that is not whole": five.replace(b'"revision":5', b'"revision":5.5')},
+        "invalid_content": {
+            "shown in capitals": forge.frame(secret, content={**forge.ANSWER, "shown": "A" * 64}),
+            "an unknown member of a change": forge.frame(
+                secret, content={"updates": {}, "later": 1}, **update
+            ),
+        },
+    }
+    return {"readers": readers, "cases": [*cases, *labelled("key", failing)]}
+
+
+def group_2():
+    """Bob's group, in which epoch 1 is discarded and the key of epoch 2 is newer than that of epoch 900."""
+    admin, again = (
+        hc.Group(ALICE, MEMBERS, admin="alice", conversation_id="c1", clock=clock) for clock in CLOCKS
+    )
+    sent = {"discarded grant": admin.rotate()[0], "epoch 1": answer(admin)}
+    grants = [sent["discarded grant"], *admin.rotate(epoch=900), *again.rotate(epoch=2)]
+    bob = hc.Group(BOB, MEMBERS, admin="alice", conversation_id="c1", clock=CLOCKS[1])
+    assert all(map(bob.accept, grants)) and bob.discard_keys(keep=2) == 1
+    sent |= {"epoch 900": answer(admin), "epoch 2": answer(again)}
+    return {"identity": BOB.export(), "group": bob.export(), "frames": sent}
+
+
 def lifecycle():
     """A live card at revision 1 that Bob has answered, and an expired one."""
     alice, bob = (codec(KEY, sender_id=name, clock=lambda: NOW) for name in ["alice", "bob"])
@@ -248,7 +309,7 @@ def exports():
 
 
 def main(folder=Path(__file__).parent):
-    paths = {Path(folder) / f"{make.__name__}.json": make for make in [frames, exports]}
+    paths = {Path(folder) / f"{make.__name__}.json": make for make in [frames, exports, reading, group_2]}
     missing = [path for path in paths if not path.exists()]
     if not missing:
         sys.exit("these vectors are frozen; name another folder")

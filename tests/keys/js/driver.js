@@ -31,6 +31,7 @@ const calls = {
   sealResponse: (party, response) => parties[party].codec.sealResponse(response),
   accept: (party, text) => parties[party].sealer.accept(text),
   setMembers: async (party, members) => parties[party].sealer.setMembers(await devices(members)),
+  shownHash: frames.shownHash,
   canonical: (source) => frames.canonical(new Function(`return ${source}`)()),
 };
 

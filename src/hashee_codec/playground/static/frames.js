@@ -3,7 +3,7 @@
 // The signed sealers take `suite`, a CipherSuite of @hpke/core: X25519, HKDF-SHA256 and AES-256-GCM.
 
 const FORMAT = "hashee-codec/1";
-const MAX_FRAME_BYTES = 204800;
+const [MAX_FRAME_BYTES, MAX_PUSH_BYTES, CLOCK_TOLERANCE_MS] = [204800, 3000, 300000];
 // Absent on a page that is neither HTTPS nor localhost.
 const subtle = globalThis.crypto.subtle;
 
@@ -56,7 +56,7 @@ const bytesOf = (data) => (typeof data === "string" ? utf8(data) : data);
 const isObject = (value) => Object.prototype.toString.call(value) === "[object Object]";
 const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
 const isText = (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value);
-const isId = (value) => isText(value) && /^[^\0-\x1f\x7f]+$/.test(value) && utf8(value).length <= 255;
+const isId = (value) => isText(value) && /^[^\0-\x1f]+$/.test(value) && utf8(value).length <= 255;
 
 /** RFC 8785 JSON, as a string. What has no JSON form is refused, where JSON.stringify would drop it. */
 export function canonical(value) {
@@ -124,6 +124,7 @@ function readFrame(data) {
   }
   const payload = fromBase64(encrypted_payload);
   wellFormed(payload?.length >= 12, '"encrypted_payload" is not base64 of a nonce and a ciphertext');
+  need(header.type !== "push" || bytes.byteLength <= MAX_PUSH_BYTES, "too_large", `the push is over ${MAX_PUSH_BYTES} bytes`);
   return { header, unsigned, signature, payload };
 }
 
@@ -158,6 +159,7 @@ function agrees(header, content, conversationId, senderId) {
       if (Array.isArray(content.patch)) return "based_on_revision" in header;
       return isObject(content.updates) || (isObject(content.artifact?.payload) && Object.keys(content.artifact).length === 1);
     case "artifact_response":
+      if (content.shown != null && !(typeof content.shown === "string" && /^[0-9a-f]{64}$/.test(content.shown))) return false;
       return typeof content.ref_action === "string" && content.ref_action && isCount(content.sequence) && isObject(content.values);
     case "push": {
       const named = isId(content.sender_id) && isId(content.artifact_id) && isCount(content.revision);
@@ -166,6 +168,14 @@ function agrees(header, content, conversationId, senderId) {
     default:
       return true;
   }
+}
+
+/** The hash of what a person saw. `card` is `{ senderId, expiresAt, title, summary, artifact }` at that revision. */
+export async function shownHash({ refArtifact, revision = 0, card }) {
+  const { senderId, expiresAt, title = null, summary = null, artifact } = card ?? {};
+  const whole = isId(senderId) && isCount(expiresAt) && isObject(artifact);
+  need(whole, "invalid_argument", "card must hold the senderId, expiresAt and artifact that the person saw");
+  return hex(await sha256(C([FORMAT, "shown", senderId, refArtifact, revision, expiresAt, title, summary, artifact])));
 }
 
 /** Opens the frames of one conversation, and seals responses. A signed sealer sets `senderId`. */
@@ -181,7 +191,7 @@ export class Codec {
     this.senderId = senderId;
   }
 
-  /** Takes text or bytes. `content` is the parsed plaintext. */
+  /** Takes text or bytes. `content` is the parsed plaintext; `card`, for `sealResponse`, comes with a whole card. */
   async open(text) {
     const frame = readFrame(text);
     const { header } = frame;
@@ -192,17 +202,19 @@ export class Codec {
     const content = parse(await decrypt(frame, key));
     const valid = agrees(header, content, this.conversationId, senderId);
     need(valid, "invalid_content", "this frame is authentic, but what it holds is not valid");
-    return { header, content };
+    if (!header.subtype || !("expires_at" in header)) return { header, content };
+    const { title, summary, artifact } = content;
+    return { header, content, card: { senderId: header.sender_id, expiresAt: header.expires_at, title, summary, artifact } };
   }
 
-  async sealResponse({ refArtifact, revision = 0, refAction, values = {} }) {
+  async sealResponse({ refArtifact, revision = 0, refAction, values = {}, card }) {
     const ids = { conversation_id: this.conversationId, sender_id: this.senderId, artifact_id: refArtifact };
     need(Object.values(ids).every(isId), "invalid_argument", "senderId and refArtifact must be ids");
     need(isCount(revision), "invalid_argument", "revision must be a whole number from 0");
     need(typeof refAction === "string" && refAction, "invalid_argument", "refAction must be a non-empty string");
     need(isObject(values), "wrong_type", "values must be an object");
-    this.#sequence = Math.max(Date.now() * 1000, this.#sequence + 1);
-    const written = C({ ref_action: refAction, sequence: this.#sequence, values });
+    const sequence = (this.#sequence = Math.max(Date.now() * 1000, this.#sequence + 1));
+    const written = C({ ref_action: refAction, sequence, shown: await shownHash({ refArtifact, revision, card }), values });
     const plaintext = await join(written, " ".repeat(-written.length & 255));
 
     const { key, fields, sign } = await this.#sealer.sealing(this.conversationId);
@@ -348,11 +360,24 @@ export async function recipients(suite, me, members) {
   };
 }
 
+/** The Unix milliseconds in a ULID, or 0 for any other id. */
+function timeOf(id) {
+  if (!/^[0-7][0-9A-HJKMNP-TV-Z]{25}$/.test(id)) return 0;
+  return [...id.slice(0, 10)].reduce((time, letter) => 32 * time + "0123456789ABCDEFGHJKMNPQRSTVWXYZ".indexOf(letter), 0);
+}
+
+/** Whether a grant that has just arrived is newer than one that is held. */
+function supersedes(grant, held, now = Date.now()) {
+  if (grant.number >= held.number) return grant.number > held.number || grant.key.id > held.key.id;
+  if (held.time && grant.time > held.time) return true;
+  return (!held.time || held.time > now + CLOCK_TOLERANCE_MS) && Math.abs(grant.time - now) <= CLOCK_TOLERANCE_MS;
+}
+
 /** A group member's sealer; it accepts grants and makes none. `admin` is a public identity or a member's id. */
 export async function group(suite, me, members, { admin, conversationId }) {
   let roster = await rosterOf(members, me.public);
-  let newest;
-  const epochs = new Map();
+  const epochs = []; // the newest last
+  const withKey = (id) => epochs.find((epoch) => epoch.key.id === id);
   const isAdmin = (device) => device && (device.id === admin || device.deviceId === admin.deviceId);
   const here = (id) => need(id === conversationId, "wrong_conversation", "this group serves another conversation");
   return {
@@ -372,23 +397,22 @@ export async function group(suite, me, members, { admin, conversationId }) {
       const key = await unwrap(suite, me, header, conversationId, header.sender_id);
       const hash = await decrypt(frame, key);
       prove(hash.length === 32);
-      if (epochs.has(key.id)) return false;
-      const epoch = { number: header.epoch, key, hash: hex(hash), grantedBy: header.signer };
-      epochs.set(key.id, epoch);
-      if (!newest || epoch.number > newest.number || (epoch.number === newest.number && key.id > newest.key.id)) newest = epoch;
+      if (withKey(key.id)) return false;
+      const epoch = { number: header.epoch, key, hash: hex(hash), grantedBy: header.signer, time: timeOf(header.artifact_id) };
+      epochs.splice(epochs.findLastIndex((held) => supersedes(epoch, held)) + 1, 0, epoch);
       return true;
     },
     async sealing(id) {
       here(id);
-      need(newest, "no_epoch", "this group has no key yet");
-      const current = newest.hash === roster.hash && isAdmin(roster.devices.get(newest.grantedBy));
-      need(current, "roster_mismatch", "the newest key was not granted for this roster by its admin");
+      need(epochs.length, "no_epoch", "this group has no key yet");
+      const newest = epochs.findLast((epoch) => isAdmin(roster.devices.get(epoch.grantedBy)));
+      need(newest?.hash === roster.hash, "roster_mismatch", "the newest key was not granted for this roster by its admin");
       return { key: newest.key, fields: { signer: me.public.deviceId, epoch: newest.number }, sign: me.sign };
     },
     async opening(frame, id) {
       here(id);
       const senderId = (await verify(roster, frame)).id;
-      const epoch = epochs.get(frame.header.key_id);
+      const epoch = withKey(frame.header.key_id);
       mine(epoch && epoch.number === frame.header.epoch);
       return { key: epoch.key, senderId };
     },

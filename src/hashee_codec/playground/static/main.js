@@ -25,7 +25,7 @@ async function start(conversationId, token, key) {
   const [inbox, views] = [new Inbox(), new Map()];
 
   async function answer(card, refAction, values) {
-    const response = { refArtifact: card.id, revision: card.revision, refAction, values };
+    const response = { refArtifact: card.id, revision: card.revision, refAction, values, card: { ...card, senderId: card.owner } };
     const reply = await link.send(await codecs.get(person.value).sealResponse(response));
     if (reply.status !== 200) throw new Error(reply.message);
   }
