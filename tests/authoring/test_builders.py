@@ -2,8 +2,9 @@ import inspect
 import json
 import subprocess
 import sys
+from dataclasses import make_dataclass
 from datetime import date, datetime
-from types import NoneType, UnionType
+from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import pytest
@@ -18,9 +19,9 @@ SIMPLE = {
     Kind.NAME: (str, "name"),
     Kind.URL: (str, "https://example.com/a.png"),
     Kind.FLAG: (bool, False),
-    Kind.NUMBER: (float, 0),
-    Kind.TEXT_OR_NUMBER: (str | float, 0),
-    Kind.SCALAR: (str | float | bool, False),
+    Kind.NUMBER: (int | float, 0),
+    Kind.TEXT_OR_NUMBER: (str | int | float, 0),
+    Kind.SCALAR: (str | int | float | bool, False),
     Kind.ANY: (Any, {"a": [1]}),
     Kind.TEXTS: (list[str], ["a"]),
     Kind.ROWS: (list[ui.Row], [[1]]),
@@ -128,6 +129,31 @@ def test_dates_are_spelled_out():
     assert (json.loads(json.dumps(block))["min"], block["max"]) == ("2030-01-02", "2030-02-03")
 
 
+def test_a_bound_implies_its_variant():
+    bounds = [{"min": 0}, {"max": date(2030, 1, 2)}, {"min": "2030-01-02"}, {}]
+    variants = [ui.input(key="k", label="L", **bound).get("variant") for bound in bounds]
+    assert variants == ["number", "date", "date", None]
+
+
+@pytest.mark.parametrize(
+    ("module", "call"),
+    [
+        ("PIL.Image", lambda: ui.image_from(b"")),
+        ("narwhals", lambda: ui.table_from(SimpleNamespace(collect_schema=None))),
+        ("pydantic", lambda: ui.form_from(make_dataclass("Plain", [("a", int)]))),
+        (
+            "corvus_regex_ecma262",
+            lambda: ui.form_from({"properties": {"a": {"type": "string", "pattern": "a"}}}),
+        ),
+    ],
+)
+def test_a_missing_library_is_named_with_its_extra(module, call, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(hc.CodecError, match=rf"needs {module.partition('.')[0]};.*\[authoring]") as caught:
+        call()
+    assert caught.value.code == "missing_extra"
+
+
 def test_an_unknown_keyword_is_never_dropped():
     with pytest.raises(TypeError, match="lable"):
         ui.select(key="k", options=[], lable="x")
@@ -157,6 +183,6 @@ assert "hashee_codec.authoring" not in sys.modules
 from hashee_codec import authoring as ui
 ui.paginate(ui.table_from([{"a": range(1).stop, "b": (1,)}]))
 ui.form_from({"properties": {"a": {"type": "string"}}})
-print(sorted({"pandas", "numpy", "pydantic", "regex", "jsonschema"} & set(sys.modules)))
+print(sorted({*"pandas numpy pydantic regex narwhals PIL corvus_regex_ecma262".split()} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 import pytest
+from authoring_checks import block_of, paths, received, schema_of
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -12,34 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
 import hashee_codec as hc
 from hashee_codec import authoring as ui
-
-KEY = hc.Key.generate()
-
-
-def received(card, values, action="submit"):
-    """`values` as `Outbox.receive` returns them."""
-    outbox = hc.Outbox(hc.Codec(KEY, conversation_id="c", sender_id="agent"))
-    person = hc.Codec(KEY, conversation_id="c", sender_id="person")
-    sent = outbox.send(card)
-    answer = person.seal_response(ref_artifact=sent.artifact_id, revision=0, ref_action=action, values=values)
-    return outbox.receive(answer.data).values
-
-
-def schema_of(field, required=True, **root):
-    return {"type": "object", "properties": {"f": field}, "required": ["f"] if required else [], **root}
-
-
-def block_of(field, required=True, **root):
-    block = ui.form_from(schema_of(field, required, **root))["blocks"][0]
-    return {
-        name: value for name, value in block.items() if (name, value) not in [("key", "f"), ("label", "F")]
-    }
-
-
-def paths(call, *args, **options):
-    with pytest.raises(hc.ValidationError) as caught:
-        call(*args, **options)
-    return [problem.path for problem in caught.value.problems]
 
 
 class Colour(enum.Enum):
@@ -140,7 +113,7 @@ def test_the_blocks_of_a_model():
     assert blocks["main_colour"] == ui.select(
         key="main_colour", options=["red", "blue"], label="Main Colour", required=True
     )
-    assert blocks["level"]["options"] == [{"value": 0, "label": "0"}, {"value": 1, "label": "1"}]
+    assert blocks["level"]["options"] == [{"value": 0, "label": "LOW"}, {"value": 1, "label": "HIGH"}]
     assert blocks["adult"]["options"] == [{"value": True, "label": "Yes"}, {"value": False, "label": "No"}]
     assert blocks["terms"] == ui.checkbox(key="terms", label="Terms", required=True)
     starts = {key: block["value"] for key, block in blocks.items() if "value" in block}

@@ -202,7 +202,7 @@ def test_each_rule_that_it_cannot_state_is_real(code, card):
 
 
 def test_the_docs_list_those_rules():
-    page = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`(\w+)`", page.partition("| Rule | Codes |")[2])) == dict(UNSTATED).keys()
 
 

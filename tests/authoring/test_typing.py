@@ -39,6 +39,8 @@ outbox.send(ui.table_card(blocks=[ui.table(key="t", columns=["a", "b"], rows=num
 outbox.send(ui.paginate(ui.table_from([{"a": 1}]))[0])
 outbox.send(ui.form_from(Order))
 hc.diff(card, literal)
+outbox.send(**ui.send_options("{}"))
+outbox.send(ui.result_card(blocks=[ui.image_from(b"", alt="A")]))
 assert_type(ui.read_form(Order, {}), Order)
 assert_type(ui.read_form({"properties": {}}, {}), dict[str, Any])
 for block in card["blocks"]:

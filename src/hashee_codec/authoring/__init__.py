@@ -1,4 +1,4 @@
-"""Typed builders, tables, forms and the JSON Schema of artifacts. Every card is a plain dict."""
+"""Typed builders, tables, images, forms and the JSON Schema of artifacts. Every card is a plain dict."""
 
 from hashee_codec.authoring import payload
 from hashee_codec.authoring._blocks import (
@@ -20,11 +20,14 @@ from hashee_codec.authoring._blocks import (
     table_card,
     text,
 )
-from hashee_codec.authoring._forms import form_from, read_form
-from hashee_codec.authoring._pages import paginate, truncate
+from hashee_codec.authoring._dialects import send_options
+from hashee_codec.authoring._forms.answers import AnswerError, read_form
+from hashee_codec.authoring._forms.cards import form_from
+from hashee_codec.authoring._images import image_from
 from hashee_codec.authoring._schema import json_schema
 from hashee_codec.authoring._shorten import shorten
-from hashee_codec.authoring._tables import table_from
+from hashee_codec.authoring._tables.grid import table_from
+from hashee_codec.authoring._tables.pages import paginate, truncate
 from hashee_codec.authoring._types import (
     ActionBlock,
     AppArtifact,
@@ -50,6 +53,7 @@ from hashee_codec.authoring._types import (
     ProgressPayload,
     Row,
     SelectBlock,
+    SendOptions,
     StatusBlock,
     TableBlock,
     TextBlock,
@@ -59,6 +63,7 @@ from hashee_codec.authoring._types import (
 
 __all__ = [
     "ActionBlock",
+    "AnswerError",
     "AppArtifact",
     "Artifact",
     "Block",
@@ -82,6 +87,7 @@ __all__ = [
     "ProgressPayload",
     "Row",
     "SelectBlock",
+    "SendOptions",
     "StatusBlock",
     "TableBlock",
     "TextBlock",
@@ -96,6 +102,7 @@ __all__ = [
     "form_card",
     "form_from",
     "image",
+    "image_from",
     "input",
     "json_schema",
     "option",
@@ -104,6 +111,7 @@ __all__ = [
     "read_form",
     "result_card",
     "select",
+    "send_options",
     "shorten",
     "status",
     "status_card",

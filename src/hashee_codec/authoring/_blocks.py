@@ -23,7 +23,9 @@ def input(
     min: str | float | date | None = None,
     max: str | float | date | None = None,
 ) -> t.InputBlock:
-    """A box to type in. `min` and `max` bound a number or a date."""
+    """A box to type in. `min` and `max` bound a number or a date, and imply that `variant`."""
+    if variant is None and (bound := max if min is None else min) is not None:
+        variant = "date" if isinstance(bound, (date, str)) else "number"
     block = given(
         tag="input",
         key=key,

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from hashee_codec import Limits
 from hashee_codec._artifact import rules
 from hashee_codec._artifact.shape import Field, Kind, Shape
 from hashee_codec._errors import invalid
 from hashee_codec.authoring._arguments import limits_argument
-
-Schema = dict[str, Any]
+from hashee_codec.authoring._dialects import Dialect, Schema, in_dialect
 
 _TYPES = {
     Kind.TEXT: ["string"],
@@ -35,6 +34,7 @@ _BODIES = {"blocks": rules.BLOCK_ARTIFACT, "payload": rules.PAYLOAD_ARTIFACT}
 
 def json_schema(
     *,
+    dialect: Dialect | None = None,
     only: Literal["blocks", "payload"] | None = None,
     strict: bool = False,
     limits: Limits | None = None,
@@ -43,12 +43,21 @@ def json_schema(
 
     `only` keeps to one of the two shapes of artifact, which makes the schema about half as long.
     The root is an object with no `anyOf`, `oneOf` or `allOf`, as tool definitions ask.
+
+    With a `dialect`, it is the schema of a tool's arguments in the subset that this provider takes: a
+    title, a summary and a block card, or with `only="payload"` a payload card. `send_options` reads them.
     """
     if only not in (None, *_BODIES):
         raise invalid("invalid_argument", "", 'only must be "blocks", "payload" or None')
+    if dialect not in (None, *get_args(Dialect)):
+        raise invalid("invalid_argument", "", 'dialect must be "openai", "anthropic", "gemini" or None')
+    if dialect is not None:
+        only, strict = only or "blocks", True
     writer = _Writer(strict, limits_argument(limits))
     root = writer.either() if only is None else writer.artifact(only)
     root["description"] += f" At most {writer.limits.max_artifact_bytes:,} bytes as compact JSON."
+    if dialect is not None:
+        return in_dialect(root, dialect)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Hashee Artifact", **root}
 
 

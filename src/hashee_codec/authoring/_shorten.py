@@ -3,12 +3,12 @@
 from bisect import bisect_right
 
 from hashee_codec import dumps
+from hashee_codec._artifact.oneline import grapheme_start
 from hashee_codec._errors import invalid
 from hashee_codec.authoring._arguments import count_argument
 
 MARK = "…"
 MARK_BYTES = len(MARK.encode())
-_WINDOW = 256
 
 
 def shorten(text: str, *, max_bytes: int) -> str:
@@ -19,24 +19,8 @@ def shorten(text: str, *, max_bytes: int) -> str:
     if len(text) <= max_bytes and text_bytes(text) <= max_bytes:
         return text
     fitting = bisect_right(range(min(room, len(text)) + 1), room, key=lambda end: text_bytes(text[:end])) - 1
-    return text[: _grapheme_start(text, fitting)] + MARK
+    return text[: grapheme_start(str.__str__(text), fitting)] + MARK
 
 
 def text_bytes(text: str) -> int:
     return len(dumps(text)) - 2
-
-
-def _grapheme_start(text: str, place: int) -> int:
-    """Where the grapheme that holds `text[place]` begins."""
-    import regex  # takes about 10 ms, which most programs never need to spend
-
-    graphemes = regex.compile(r"(\X)+").match
-    start, window = 0, _WINDOW
-    while True:  # a window at a time, because \X is quadratic on a run of flags
-        end = min(start + window, place + 1)
-        found = graphemes(text[start:end])
-        last = found.start(1) if found else 0
-        start += last
-        if end > place:
-            return start
-        window = _WINDOW if last else 2 * window

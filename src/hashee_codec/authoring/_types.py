@@ -1,9 +1,19 @@
 """The rule table as types. A test keeps the two in step."""
 
+import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Required, TypeAlias, TypedDict
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal, Required, TypeAlias
 
-Scalar: TypeAlias = str | float | bool
+# Before Python 3.12, pydantic takes only the TypedDict of typing_extensions, which it installs.
+if TYPE_CHECKING or sys.version_info >= (3, 12) or not find_spec("typing_extensions"):
+    from typing import TypedDict
+else:
+    from typing_extensions import TypedDict
+
+# With int, which pydantic would otherwise round to a float.
+Number: TypeAlias = int | float
+Scalar: TypeAlias = str | Number | bool
 Cell: TypeAlias = Scalar | None
 Row: TypeAlias = Sequence[Cell] | Mapping[str, Cell]
 
@@ -13,24 +23,32 @@ ActionVariant: TypeAlias = Literal["primary", "secondary", "danger"]
 BlockSubtype: TypeAlias = Literal["form", "status", "result", "error", "table", "code"]
 
 
-class Option(TypedDict, total=False):
+class _Object(TypedDict):
+    pass
+
+
+# pydantic then neither drops an unknown field nor converts a value, so `validate` sees what was sent.
+_Object.__pydantic_config__ = {"extra": "allow", "strict": True}  # type: ignore[attr-defined]
+
+
+class Option(_Object, total=False):
     value: Required[Scalar]
     label: str | None
 
 
-class InputBlock(TypedDict, total=False):
+class InputBlock(_Object, total=False):
     tag: Required[Literal["input"]]
     key: Required[str]
     label: Required[str]
     variant: InputVariant | None
     required: bool | None
-    value: str | float | None
+    value: str | Number | None
     placeholder: str | None
-    min: str | float | None
-    max: str | float | None
+    min: str | Number | None
+    max: str | Number | None
 
 
-class SelectBlock(TypedDict, total=False):
+class SelectBlock(_Object, total=False):
     tag: Required[Literal["select"]]
     key: Required[str]
     options: Required[list[str | Option]]
@@ -40,7 +58,7 @@ class SelectBlock(TypedDict, total=False):
     value: Scalar | None
 
 
-class CheckboxBlock(TypedDict, total=False):
+class CheckboxBlock(_Object, total=False):
     tag: Required[Literal["checkbox"]]
     key: Required[str]
     label: Required[str]
@@ -48,42 +66,42 @@ class CheckboxBlock(TypedDict, total=False):
     value: bool | None
 
 
-class ActionBlock(TypedDict, total=False):
+class ActionBlock(_Object, total=False):
     tag: Required[Literal["action"]]
     key: Required[str]
     label: Required[str]
     variant: ActionVariant | None
 
 
-class TextBlock(TypedDict, total=False):
+class TextBlock(_Object, total=False):
     tag: Required[Literal["text"]]
     key: str | None
     content: Required[str]
 
 
-class StatusBlock(TypedDict, total=False):
+class StatusBlock(_Object, total=False):
     tag: Required[Literal["status"]]
     key: Required[str]
     state: str | None
     label: str | None
-    progress: float | None
+    progress: Number | None
 
 
-class TableBlock(TypedDict, total=False):
+class TableBlock(_Object, total=False):
     tag: Required[Literal["table"]]
     key: Required[str]
     columns: Required[list[str]]
     rows: Required[list[Row]]
 
 
-class CodeBlock(TypedDict, total=False):
+class CodeBlock(_Object, total=False):
     tag: Required[Literal["code"]]
     key: str | None
     content: Required[str]
     language: str | None
 
 
-class ImageBlock(TypedDict, total=False):
+class ImageBlock(_Object, total=False):
     tag: Required[Literal["image"]]
     key: str | None
     url: str | None
@@ -91,7 +109,7 @@ class ImageBlock(TypedDict, total=False):
     alt: str | None
 
 
-class DividerBlock(TypedDict, total=False):
+class DividerBlock(_Object, total=False):
     tag: Required[Literal["divider"]]
     key: str | None
 
@@ -110,50 +128,50 @@ Block: TypeAlias = (
 )
 
 
-class BlockArtifact(TypedDict):
+class BlockArtifact(_Object):
     a2h: Literal["0.3"]
     subtype: BlockSubtype
     blocks: list[Block]
 
 
-class InfoAction(TypedDict, total=False):
+class InfoAction(_Object, total=False):
     label: Required[str]
     id: str | None
     url: str | None
 
 
-class FormField(TypedDict, total=False):
+class FormField(_Object, total=False):
     id: Required[str]
     label: str | None
     type: str | None
     required: bool | None
 
 
-class InfoPayload(TypedDict, total=False):
+class InfoPayload(_Object, total=False):
     body: str | None
     icon: str | None
     actions: list[InfoAction] | None
 
 
-class ProgressPayload(TypedDict, total=False):
-    percent: float | None
+class ProgressPayload(_Object, total=False):
+    percent: Number | None
     status: str | None
-    eta_s: float | None
+    eta_s: Number | None
 
 
-class FormPayload(TypedDict, total=False):
+class FormPayload(_Object, total=False):
     fields: list[FormField] | None
 
 
-class ToolCallPayload(TypedDict, total=False):
+class ToolCallPayload(_Object, total=False):
     call_id: str | None
     tool_name: str | None
     arguments: Any
     permission_scope: str | None
-    timeout_ms: float | None
+    timeout_ms: Number | None
 
 
-class _Named(TypedDict, total=False):
+class _Named(_Object, total=False):
     artifact_id: str | None
     title: str | None
 
@@ -195,3 +213,11 @@ PayloadArtifact: TypeAlias = (
     InfoArtifact | ProgressArtifact | FormArtifact | ToolCallArtifact | AppArtifact | OpenArtifact
 )
 Artifact: TypeAlias = BlockArtifact | PayloadArtifact
+
+
+class SendOptions(TypedDict):
+    """Keywords for `Outbox.send` and `Codec.seal_artifact`."""
+
+    artifact: Artifact
+    title: str | None
+    summary: str | None

@@ -15,6 +15,7 @@ from hashee_codec import dumps
 from hashee_codec.authoring._types import Cell
 
 _SAFE_INTEGER = 2**53 - 1  # past this, two ids can be one JavaScript number
+_GAPS = (("pandas", "NA"), ("pandas", "NaT"), ("numpy.ma", "masked"), ("msgspec", "UNSET"))
 
 
 class Unshowable(Exception):
@@ -62,10 +63,7 @@ def _not_finite(value: float) -> str | None:
 
 
 def _is_missing(value: object) -> bool:
-    pandas, masked = sys.modules.get("pandas"), sys.modules.get("numpy.ma")
-    return bool(
-        (pandas and (value is pandas.NA or value is pandas.NaT)) or (masked and value is masked.masked)
-    )
+    return any(value is getattr(sys.modules.get(module), name, None) for module, name in _GAPS)
 
 
 def _from_numpy(value: Any) -> Cell | Decimal:
@@ -78,12 +76,18 @@ def _from_numpy(value: Any) -> Cell | Decimal:
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:
-    """The fields of a dataclass or a pydantic model, or None for any other value."""
+    """The fields of a dataclass, or a pydantic, attrs or msgspec object; None for any other value."""
     if isinstance(value, type):
         return None
     if dataclasses.is_dataclass(value):
         # A field kept out of the repr, as passwords are, stays out of a table.
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.repr}
+    if hasattr(value, "__attrs_attrs__"):
+        # A field with a repr of its own may be masked by it, so that text is what is shown.
+        shown = [(field, getattr(value, field.name)) for field in value.__attrs_attrs__ if field.repr]
+        return {field.name: held if field.repr is True else field.repr(held) for field, held in shown}
+    if hasattr(value, "__struct_fields__"):
+        return {name: getattr(value, name) for name in value.__struct_fields__}
     if hasattr(value, "model_dump"):
         hidden = {name for name, field in type(value).model_fields.items() if not field.repr}
         fields = value.model_dump(exclude=hidden)

@@ -6,9 +6,10 @@ from typing import Any
 
 from hashee_codec._errors import ValidationError, invalid
 from hashee_codec.authoring._arguments import count_argument, listed
-from hashee_codec.authoring._cells import Unshowable, as_text, cell, settle
 from hashee_codec.authoring._shorten import MARK_BYTES, shorten
-from hashee_codec.authoring._sources import BOM, read_row, read_source
+from hashee_codec.authoring._tables.cells import Unshowable, as_text, cell, settle
+from hashee_codec.authoring._tables.delimited import without_bom
+from hashee_codec.authoring._tables.sources import read_row, read_source
 from hashee_codec.authoring._types import Row, TableBlock
 
 # Rows that share no keys make a table of rows times columns cells. Past both bounds it is refused.
@@ -28,18 +29,21 @@ def table_from(
     header: bool | None = None,
     index: bool | None = None,
     max_cell_bytes: int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
 ) -> TableBlock:
-    """A table block from rows, a dict of columns, a DB-API cursor, a CSV reader or a pandas frame.
+    """A table block from rows, a dict of columns, a query's result, a data frame, or CSV.
 
     `columns` picks and orders named columns, or names those of bare lists. `header` says whether the
-    first row holds the names; by default only a CSV reader's does. `index` says whether to show a frame's
+    first row holds the names; by default only that of CSV does. `index` says whether to show a pandas
     index; by default it is shown unless it just counts rows. `max_cell_bytes` shortens longer text.
+    A CSV or TSV file is passed as a `Path`, and its `encoding` and `separator` are found if not given.
     The table may be of any size: `paginate` makes it fit.
     """
     if max_cell_bytes is not None:
         count_argument("max_cell_bytes", max_cell_bytes, MARK_BYTES)
     wanted = None if columns is None else listed("columns", columns)
-    names, rows = read_source(data, header, index)
+    names, rows = read_source(data, header, index, encoding, separator)
     grid = _Grid(names, wanted, numbered=header is False)
     for row in rows:
         grid.add(row)
@@ -82,10 +86,11 @@ class _Grid:
             raise invalid(
                 "invalid_argument", f"/{self.height}", f"this row's columns have no names; {advice}"
             )
-        for place in range(len(self.places), width):
-            self.places.append((_UNNAMED, place))
-            if self.wanted is not None and not self.fixed:  # `columns` gave names, and picked nothing
-                self.wanted.append((_UNNAMED, place))
+        if width > len(self.places) and (self.fixed or self.wanted is not None):
+            counts = f"this row has {width:,} cells, and there are names for {len(self.places):,}"
+            advice = "name every column, and leave out any title above the header"
+            raise invalid("row_length", f"/{self.height}", f"{counts}; {advice}")
+        self.places += [(_UNNAMED, place) for place in range(len(self.places), width)]
         return self.places
 
     def shown(self) -> list[_Column]:
@@ -124,13 +129,10 @@ def _distinct(names: Iterable[Any]) -> list[_Column]:
 
 
 def _name_text(name: Any) -> str:
-    if isinstance(name, str) and name.startswith(BOM):
-        # From a CSV reader that has been read already, and took a quote after the mark for text.
-        name = name[2:-1].replace('""', '"') if name[1:2] == name[2:][-1:] == '"' else name[1:]
     if isinstance(name, tuple):  # the levels of a pandas MultiIndex
         return " / ".join(filter(None, map(_name_text, name)))
     try:
-        plain = cell(name)
+        plain = cell(without_bom(name))  # CSV rows that were read into a list may still have one
     except Unshowable as error:
         raise invalid(error.code, "", f"a column's name: {error}") from None
     return "" if plain is None else as_text(plain)

@@ -1,0 +1,1 @@
+"""Form cards from schemas and models, and their answers read back."""

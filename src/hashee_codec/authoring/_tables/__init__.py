@@ -1,0 +1,1 @@
+"""Table blocks from data of any kind, and their pages."""
