@@ -63,3 +63,10 @@ def test_diff_names_the_file_at_fault(cli, save, card):
 
 def test_schema_is_the_library_s(cli):
     assert cli("schema").json == cli("schema", "--json").json == json_schema()
+
+
+def test_schema_takes_the_library_s_options(cli):
+    assert cli("schema", "--only", "blocks", "--strict").json == json_schema(only="blocks", strict=True)
+    for dialect in ("openai", "anthropic", "gemini"):
+        assert cli("schema", "--dialect", dialect).json == json_schema(dialect=dialect)
+    assert cli("schema", "--dialect", "other").status == 2

@@ -10,7 +10,7 @@ from hashee_codec.cli.terminal import printable
 
 KEY_VARIABLE = "HASHEE_CODEC_KEY"
 
-_CARD = "a bare artifact, or the send options around one"
+_CARD = "a bare artifact, the send options around one, or what open prints"
 _OR_STDIN = f"(default, or {STDIN}: standard input)"
 
 
@@ -86,7 +86,14 @@ def _parser() -> Parser:
     sub = command("inspect", "frames.inspect", "print a frame's clear header, which is not authenticated")
     _add_file(sub, "a frame")
 
-    command("schema", "artifacts.schema", "print the JSON Schema of artifacts")
+    sub = command("schema", "artifacts.schema", "print the JSON Schema of artifacts")
+    sub.add_argument(
+        "--dialect",
+        choices=["openai", "anthropic", "gemini"],
+        help="give a tool's arguments, for this provider",
+    )
+    sub.add_argument("--only", choices=["blocks", "payload"], help="keep to one shape of artifact")
+    sub.add_argument("--strict", action="store_true", help="refuse every unknown field")
 
     sub = command("play", "play.play", "draw a card or run an agent in the browser", json=False)
     sub.add_argument("file", metavar="FILE", help="a JSON card, redrawn when saved, or a Python agent")

@@ -62,4 +62,4 @@ def diff(args: Namespace) -> None:
 def schema(args: Namespace) -> None:
     from hashee_codec.authoring import json_schema
 
-    say_json(json_schema(), indent=not args.json)
+    say_json(json_schema(dialect=args.dialect, only=args.only, strict=args.strict), indent=not args.json)

@@ -1,8 +1,10 @@
-"""Reads a card's file: a bare artifact, or the send options around one."""
+"""Reads a card's file: a bare artifact, the send options around one, or what `open` prints."""
 
 from typing import Any
 
 import hashee_codec as hc
+from hashee_codec._bridge import pointer
+from hashee_codec._errors import MAX_PROBLEMS, invalid
 from hashee_codec.cli.files import blamed_on, read, text_of
 
 OPTIONS = (
@@ -15,7 +17,6 @@ OPTIONS = (
     "expires_at",
     "conversation_id",
 )
-_MAX_PROBLEMS = 100
 
 
 def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
@@ -24,19 +25,24 @@ def read_options(data: bytes, *, strict: bool = False) -> dict[str, Any]:
     `conversation_id` is among them if the file has one, and a Codec refuses any but its own.
     """
     value = hc.loads(text_of(data))
-    wrapped = isinstance(value, dict) and "artifact" in value and not value.keys() & {"blocks", "payload"}
-    options: dict[str, Any] = value if wrapped else {"artifact": value}
+    options: dict[str, Any] = {"artifact": value}
+    path = ""
+    if isinstance(value, dict) and not value.keys() & {"blocks", "payload"}:
+        if "type" in value and "sender_id" in value:
+            options, path = _from_message(value)
+        elif "artifact" in value:
+            options, path = value, "/artifact"
 
     unknown = [name for name in options if name not in OPTIONS]
-    problems = [_unknown_option(name) for name in unknown[:_MAX_PROBLEMS]]
+    problems = [_unknown_option(name) for name in unknown[:MAX_PROBLEMS]]
     try:
         hc.validate(options["artifact"], strict=strict)
     except hc.ValidationError as error:
-        if not wrapped:
+        if not path:
             raise
-        problems += [problem._replace(path=f"/artifact{problem.path}") for problem in error.problems]
+        problems += [problem._replace(path=path + problem.path) for problem in error.problems]
     if problems:
-        raise hc.ValidationError(problems[:_MAX_PROBLEMS])
+        raise hc.ValidationError(problems[:MAX_PROBLEMS])
 
     # The rules for the other options, and the limit on the whole message, live in the Codec.
     conversation_id = options.get("conversation_id")
@@ -54,6 +60,19 @@ def load_options(name: str, *, strict: bool = False) -> dict[str, Any]:
         return read_options(read(name), strict=strict)
 
 
+def _from_message(message: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """The card in an opened frame, and its path. The ids and the expiry were that frame's, and are left."""
+    holder, path = (message["change"], "/change") if "change" in message else (message, "")
+    artifact = holder.get("artifact") if isinstance(holder, dict) else None
+    if artifact is None or (path and isinstance(artifact, dict) and "subtype" not in artifact):
+        reason = "this message holds no whole card; a response, an expiry, a notification or a diff does not"
+        raise invalid("missing_field", "", reason)
+    beside: dict[str, Any] = {
+        name: message[name] for name in ("title", "summary", "forwardable") if name in message
+    }
+    return {"artifact": artifact, **beside}, f"{path}/artifact"
+
+
 def _unknown_option(name: str) -> hc.Problem:
-    path = "/" + name.replace("~", "~0").replace("/", "~1")
+    path = pointer("", name)
     return hc.Problem("unknown_field", path, f"this is not a send option; they are {', '.join(OPTIONS)}")
