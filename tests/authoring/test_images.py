@@ -132,6 +132,7 @@ def test_other_modes_keep_their_shade(mode, value, grey):
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n", "invalid_image"),
         (saved(noise(40, 30))[:200], "invalid_image"),
         (saved(noise(4, 4), "gif", save_all=True, append_images=[Image.new("RGB", (4, 4))]), "invalid_image"),
+        (saved(noise(8, 8), "avif").replace(b"av01", b"none"), "invalid_image"),
         (Image.new("F", (1, 1)), "invalid_image"),
         (Image.new("RGB", (0, 0)), "invalid_image"),
         (b"BM" + bytes(8) + np.array([54, 40, 9000, 9000, 0x180001] + [0] * 6, "<u4").tobytes(), "too_large"),

@@ -97,6 +97,7 @@ def test_a_file_in_any_usual_form(file, text, encoding):
         ("Stock\n\nitem\nnut\n", "line 1: this looks like a title"),
         ("# Exported: today\nitem\nnut\n", "line 1: this looks like a title"),
         ("What,,Cost,\nitem,size,net,tax\nnut,1,2,3\n", "line 1: this has blank names"),
+        ("item;price, EUR\nnut;1,50\nnut;2,50;x\n", 'line 1: the separator looks like ";"'),
         ("```csv\nitem\nnut\n```\n", "line 1: this is a code fence"),
         ("| item | price |\n|---|---|\n| nut | 1 |\n", 'line 1: the separator looks like "|"'),
         ('n,size\n1,"6 inch\n2,ok', "line 2: a quote"),
@@ -132,6 +133,11 @@ def test_a_reader_that_was_set_up_wrongly(reader, text, message):
 def test_a_reader_over_bytes_or_the_wrong_encoding(reader):
     assert "as text" in refusal(reader(io.BytesIO(b"a,b")))
     assert "encoding" in refusal(reader(io.TextIOWrapper(io.BytesIO(b"\xe9,b"), "utf-8")))
+
+
+def test_a_reader_that_would_glue_lines_or_quote_a_cell():
+    assert "line 2: a quote" in refusal(csv.reader('n,size\n1,"6 inch\n2,ok'.splitlines()))
+    assert "line 2: " in refusal(csv.reader(['"a"', "nut"], quoting=csv.QUOTE_NONNUMERIC))
 
 
 def test_two_possible_separators_are_not_guessed_between(file):

@@ -68,6 +68,16 @@ def test_series_with_levels_are_paired():
     assert grid({"a": sums, "b": sums.iloc[::-1]})[1:] == [["a", 1, 10, 10], ["b", 1, 1, 1], ["b", 2, 2, 2]]
 
 
+def test_only_equal_labels_are_paired():
+    bins = pd.Series([7], pd.IntervalIndex.from_breaks([0, 2]))
+    assert grid({"a": bins, "b": pd.Series([5], [1])})[1:] == [["(0, 2]", 7, None], [1, None, 5]]
+    gaps = {"a": pd.Series([1, 2], [np.nan, "x"]), "b": pd.Series([3, 4], ["x", np.nan])}
+    assert grid(gaps)[1:] == [[None, 1, 4], ["x", 2, 3]]
+    levels = pd.Series([1, 2], pd.MultiIndex.from_tuples([(1, 2), (2, 1)], names=["x", "y"]))
+    with pytest.raises(hc.ValidationError, match="different levels"):
+        ui.table_from({"a": levels, "b": levels.swaplevel()})
+
+
 def test_series_with_the_same_labels():
     by_shop = SALES.groupby("shop").sale
     assert grid({"min": by_shop.min(), "max": by_shop.max()})[:2] == [["shop", "min", "max"], ["a", 10, 10]]

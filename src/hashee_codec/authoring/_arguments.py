@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hashee_codec import Limits
-from hashee_codec._errors import invalid
+from hashee_codec._errors import ValidationError, invalid
 
 
 def limits_argument(limits: object) -> Limits:
@@ -26,6 +26,11 @@ def listed(name: str, items: Any) -> list[Any]:
     if isinstance(items, (str, bytes, Mapping)) or not isinstance(items, Iterable):
         raise invalid("invalid_argument", "", f"{name} must be a list, not {type(items).__name__}")
     return list(items)
+
+
+def unreadable(error: Exception) -> ValidationError:
+    """The error for a path that cannot be opened."""
+    return invalid("io_error", "", f"the file cannot be read: {getattr(error, 'strerror', error)}")
 
 
 def given(**fields: Any) -> Any:

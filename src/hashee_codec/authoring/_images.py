@@ -11,7 +11,7 @@ import pybase64
 
 from hashee_codec import CodecError, dumps
 from hashee_codec._errors import invalid, over_limit
-from hashee_codec.authoring._arguments import count_argument
+from hashee_codec.authoring._arguments import count_argument, unreadable
 from hashee_codec.authoring._blocks import image
 from hashee_codec.authoring._extra import library
 from hashee_codec.authoring._types import ImageBlock
@@ -105,11 +105,11 @@ def _read(source: Any) -> _Picture:
         reason = f"it is none of {', '.join(_FORMATS)}; convert SVG, PDF or HEIC first"
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels(None) from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         if isinstance(error, CodecError):
             raise
         if isinstance(error, OSError) and error.strerror:
-            raise invalid("io_error", "", f"the file cannot be read: {error.strerror}") from None
+            raise unreadable(error) from None
         reason = "it is damaged or cut short"
     raise invalid("invalid_image", "", f"this picture cannot be used: {reason}")
 

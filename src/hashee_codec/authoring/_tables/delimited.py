@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hashee_codec._errors import ValidationError, invalid, over_limit
+from hashee_codec.authoring._arguments import unreadable
 
 _BOM = "\ufeff"
 _MAX_FILE_BYTES = 64 * 1024 * 1024
@@ -40,7 +41,9 @@ class _Parse:
                 if not all(map(_is_blank, cells)):
                     self.records.append(_Record(line, reader.line_num, cells))
                 line = reader.line_num + 1
-        except (csv.Error, UnicodeError) as error:
+        except ValidationError:
+            raise
+        except (csv.Error, ValueError) as error:
             self.error = _refusal(line, _reason(error))
 
     def evenness(self) -> tuple[bool, int]:
@@ -75,7 +78,7 @@ def read_file(path: Any, encoding: str | None, separator: str | None, headed: bo
 def read_dict_reader(reader: Any) -> list[list[Any]]:
     try:
         names = list(reader.fieldnames or ())  # reads the first line, unless it was given names
-    except (csv.Error, UnicodeError) as error:
+    except (csv.Error, ValueError) as error:
         refusal = _refusal(1, _reason(error))
     else:
         return read_reader(reader.reader, True, names)
@@ -87,11 +90,13 @@ def read_reader(reader: Any, headed: bool, names: list[Any] | None = None) -> li
     if names:
         names = [without_bom(names[0]), *names[1:]]
     parse = _Parse(reader, None if all(map(_is_blank, names or ())) else names)
+    for line, end, cells in parse.records[bool(names) :]:
+        if end > line and not any(_LINE_BREAK.search(str(cell)) for cell in cells):
+            raise _refusal(
+                line, "a quote runs on past this line, and the reader's lines have lost their breaks"
+            )
     if not parse.dialect.strict and parse.dialect.quoting != csv.QUOTE_NONE:
         _refuse_open_quotes(parse)
-    # A comma is the default, so it says nothing of the text; nor did the caller doubt any other choice.
-    if parse.dialect.delimiter == "," and headed:
-        _refuse_other_separators(parse.records, ",", ";\t")
     return _checked(parse, headed, doubted=_SEPARATORS + "|")
 
 
@@ -105,8 +110,8 @@ def _text_of(path: Any, encoding: str | None) -> str:
     try:
         with open(os.fspath(path), "rb") as file:
             data = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise invalid("io_error", "", f"the file cannot be read: {error.strerror}") from None
+    except (OSError, ValueError) as error:
+        raise unreadable(error) from None
     if len(data) > _MAX_FILE_BYTES:
         raise over_limit("too_large", "", "the file", None, _MAX_FILE_BYTES, "bytes", "pass a csv.reader")
     try:
@@ -133,7 +138,7 @@ def _likeliest(parses: list[_Parse]) -> _Parse:
 
 
 def _checked(parse: _Parse, headed: bool, doubted: str) -> list[list[Any]]:
-    """The rows, if they make one table. `doubted` has the separators that a lone column might hide."""
+    """The rows, if they make one table. `doubted` has the separators that might be the true one."""
     records, separator = parse.records, parse.dialect.delimiter
     for line, _, cells in records:
         if any(isinstance(cell, str) and "\0" in cell for cell in cells):
@@ -144,8 +149,7 @@ def _checked(parse: _Parse, headed: bool, doubted: str) -> list[list[Any]]:
         first = str(records[0].cells[0]).lstrip()
         if first.startswith("```") or (len(first) < 6 and first.lower().startswith("sep=")):
             raise _refusal(records[0].line, 'this is a code fence or a "sep=" line, not a row; remove it')
-        if len(records[0].cells) == 1:
-            _refuse_hidden_columns(records, separator, doubted.replace(separator, ""))
+        _refuse_other_separators(records, separator, doubted)
     if parse.error:
         raise parse.error
     if not records:
@@ -182,19 +186,16 @@ def _refuse_title(records: list[_Record]) -> None:
         raise _refusal(line, "this looks like a title or a comment; remove it, or the blank line under it")
 
 
-def _refuse_hidden_columns(records: list[_Record], separator: str, others: str) -> None:
-    for other in others:
-        holding = [record.line for record in records if other in separator.join(map(str, record.cells))]
-        if len(holding) * 2 > len(records) or (holding and holding[0] == records[0].line != records[-1].line):
-            above = "" if holding[0] == records[0].line else ", under a title that must be removed"
-            raise _wrong_separator(holding[0], other, above)
-
-
-def _refuse_other_separators(records: list[_Record], separator: str, others: str) -> None:
-    for other in others:
-        counts = {separator.join(map(str, record.cells)).count(other) for record in records}
-        if len(counts) == 1 and counts != {0}:
-            raise _wrong_separator(records[0].line, other, "")
+def _refuse_other_separators(records: list[_Record], separator: str, doubted: str) -> None:
+    """Another separator leaves one column, or is cut by commas into a few that happen to be even."""
+    lone = len(records[0].cells) == 1
+    for other in doubted.replace(separator, "") if lone or separator == "," else "":
+        holding = [record.line for record in records if any(other in str(cell) for cell in record.cells)]
+        in_header, in_most = holding[:1] == [records[0].line], len(holding) * 2 > len(records)
+        if (in_header or in_most) if lone else (in_header and in_most):
+            above = "" if in_header else ", under a title that must be removed"
+            advice = "name it with separator= for a Path, or delimiter= in a csv.reader"
+            raise _refusal(holding[0], f"the separator looks like {_spelled(other)}{above}; {advice}")
 
 
 def _refuse_open_quotes(parse: _Parse) -> None:
@@ -230,6 +231,8 @@ def _reason(error: Exception) -> str:
         return "some text from here on is not in the encoding that the file was opened with"
     if "end of data" in str(error) or "expected after" in str(error):
         return 'a quote is not closed at the end of its cell; close it, and write a quote inside it as ""'
+    if isinstance(error, ValueError):
+        return "the file is closed, or a cell without quotes is not the number that its reader expects"
     if "field limit" in str(error):
         return f"a cell is over {csv.field_size_limit():,} characters, or a quote is never closed"
     return 'this cannot be read as CSV; open the file as text, with newline=""'
@@ -245,11 +248,6 @@ def _is_blank(cell: Any) -> bool:
 
 def _spelled(separator: str) -> str:
     return json.dumps(separator)
-
-
-def _wrong_separator(line: int, separator: str, more: str) -> ValidationError:
-    advice = "name it with separator= for a Path, or delimiter= in a csv.reader"
-    return _refusal(line, f"the separator looks like {_spelled(separator)}{more}; {advice}")
 
 
 def _refusal(line: int, reason: str) -> ValidationError:

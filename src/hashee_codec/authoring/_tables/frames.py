@@ -36,6 +36,10 @@ def pair_series(names: list[Any], columns: list[Any], index: bool | None) -> Col
     """A dict's columns, of which some are pandas Series, with each value in the row of its label."""
     series = [column for column in columns if is_pandas(column)]
     labels = series[0].index
+    if labels.nlevels > 1 and len({tuple(one.index.names) for one in series if any(one.index.names)}) > 1:
+        raise invalid(
+            "invalid_argument", "", "these Series have different levels; give them the same, in order"
+        )
     if all(labels.equals(other.index) for other in series):
         # Lists beside them may be the labels, and unnamed numbers are what is left of a filter or a sort.
         if index is None and (len(series) < len(columns) or _is_bare_numbers(labels)):
@@ -46,12 +50,14 @@ def pair_series(names: list[Any], columns: list[Any], index: bool | None) -> Col
     ):
         reason = "these Series have different labels, and repeats, levels or lists leave no way to pair them"
         raise invalid("invalid_argument", "", f"{reason}; join them first, or pass lists in one order")
-    labels = labels.append([one.index for one in series[1:]]).unique()
-    # Not `reindex`, which turns integers into floats wherever a label is missing.
-    paired = [
-        [None if place < 0 else values[place] for place in places]
-        for values, places in ((one.array, one.index.get_indexer(labels)) for one in series)
-    ]
+    every = labels.append([one.index for one in series[1:]])
+    labels = every[~every.duplicated()]
+    # Not `reindex`, which turns integers into floats at a gap, and finds a number inside an interval.
+    rows = iter(every.factorize(use_na_sentinel=False)[0])
+    paired: list[list[Any]] = [[None] * len(labels) for _ in series]
+    for cells, one in zip(paired, series, strict=True):
+        for value in one.array:
+            cells[next(rows)] = value
     return _labelled((names, paired), labels, index)
 
 
