@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 CORE := setup.py $(shell find src -name '*.pxd' -o -name '*.pyx' -o -path '*/_*.py')
 
-.PHONY: demo test lint bench build wheels clean
+.PHONY: demo test lint build wheels clean
 
 demo: build
 	$(BIN)/python examples/demo.py
@@ -17,9 +17,6 @@ lint: $(VENV)/.installed $(VENV)/.lint $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-
-bench: build $(VENV)/.bench
-	$(BIN)/python -m pytest bench $(BENCH)
 
 # Compiles what has changed, beside its source.
 build: $(VENV)/.installed
@@ -54,8 +51,8 @@ build/.compiled: $(CORE)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint $(VENV)/.bench $(VENV)/.wheels: $(VENV)/.%: pyproject.toml | $(VENV)/.created
+$(VENV)/.test $(VENV)/.lint $(VENV)/.wheels: $(VENV)/.%: pyproject.toml | $(VENV)/.created
 	$(PIP) --group $*
 	touch $@
 
--include fuzz/rules.mk
+-include bench/rules.mk fuzz/rules.mk

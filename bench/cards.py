@@ -1,16 +1,11 @@
-"""The cards that are timed, as the options of a send. All are synthetic and seeded, but for `real_cards`."""
+"""The cards that the code is profiled on, as the options of a send. They are synthetic and seeded."""
 
 import datetime
 import decimal
 import enum
-import json
 import random
 import uuid
-from pathlib import Path
 
-import hashee_codec as hc
-
-VECTORS = Path(__file__).parents[2] / "shared" / "vectors"
 WORDS = (
     "alpha build cache deploy error filter gateway host index job kernel limit merge node order queue".split()
 )
@@ -67,8 +62,8 @@ LONG_FORM = blocks(
 )
 CODE = "".join(f'def {rng.choice(WORDS)}_{n}(x):\n    return call("{words(3)}", x)\n\n' for n in range(1000))
 
-# The code was profiled on these. OTHER holds the awkward cases.
-MAIN = {
+# Forms, boards, tables, text and code.
+COMMON = {
     "status": send(blocks("status", status()), "Nightly build"),
     "project form": send(FORM, "New project", "Fill in the details"),
     "16-block form": send(LONG_FORM, "Onboarding", "A few questions"),
@@ -91,12 +86,6 @@ MAIN = {
         "都市の一覧",
     ),
     "code": send(blocks("code", {"tag": "code", "language": "python", "content": CODE}), "handlers.py"),
-}
-
-DAY = datetime.date(2026, 1, 1)
-NOON = datetime.datetime(2026, 1, 1, 12, tzinfo=datetime.timezone(datetime.timedelta(hours=2)))
-State = enum.StrEnum("State", "queued running done")
-OTHER = {
     "vote, no title": send(app("vote_card", question="Lunch?", options=["Noodles", "Rice"])),
     "tool call": send(
         {
@@ -120,6 +109,22 @@ OTHER = {
             {"tag": "text", "content": "".join(f"- **{words(1)}** {words(9)}\n" for _ in range(600))},
         )
     ),
+    "5.0 in cells and in text": send(
+        table(["note", "size"], [[f"{words(3)} 2.0, beta", float(rng.randrange(999))] for _ in range(1400)]),
+        "Builds",
+    ),
+    "data URL": send(
+        blocks("result", {"tag": "image", "url": "data:image/png;base64," + rng.randbytes(30_000).hex()}),
+        "Plot",
+    ),
+}
+
+DAY = datetime.date(2026, 1, 1)
+NOON = datetime.datetime(2026, 1, 1, 12, tzinfo=datetime.timezone(datetime.timedelta(hours=2)))
+State = enum.StrEnum("State", "queued running done")
+
+# Database rows, coordinates, computed floats, long integer lists, nested payloads and CJK prose.
+DATA = {
     "dates and Decimals": send(
         table(
             ["day", "item", "amount"],
@@ -148,15 +153,7 @@ OTHER = {
         table(["p", "q"], [[rng.random() * 10 ** -rng.randrange(9), rng.random()] for _ in range(1300)]),
         "Fit",
     ),
-    "5.0 in cells and in text": send(
-        table(["note", "size"], [[f"{words(3)} 2.0, beta", float(rng.randrange(999))] for _ in range(1400)]),
-        "Builds",
-    ),
     "small integers": send(app("map", cells=[[rng.randrange(10) for _ in range(170)] for _ in range(170)])),
-    "data URL": send(
-        blocks("result", {"tag": "image", "url": "data:image/png;base64," + rng.randbytes(30_000).hex()}),
-        "Plot",
-    ),
     "non-Latin text": send(blocks("result", {"tag": "text", "content": "四半期の売上報告。" * 2200}), "報告"),
 }
 
@@ -164,17 +161,5 @@ INVALID = {
     "misspelled field": send(blocks("form", {"tag": "input", "key": "a", "lable": "Name"})),
     "unknown tag": send(blocks("form", {"tag": "button", "key": "a", "label": "Go"})),
     "last row of 61 KB short": send(table(ORDER, [*(order(n) for n in range(1400)), [1]])),
-    "1 MB of text": send(blocks("result", {"tag": "text", "content": "x" * 1_000_000})),
 }
-
-
-def label(name):
-    """A card's name with its size."""
-    return f"{name}, {len(hc.dumps((MAIN | OTHER)[name]['artifact'])) / 1024:.1f} KB"
-
-
-def real_cards():
-    """Public Adaptive Cards and Slack views as `app` payloads; none where the vectors are absent."""
-    paths = sorted([*VECTORS.glob("adaptive-cards/**/*.json"), *VECTORS.glob("slack-block-kit/*.json")])
-    cards = [send(app("imported", card=json.loads(path.read_bytes())), path.stem) for path in paths]
-    return [card for card in cards if len(json.dumps(card)) < 65_000]
+OVERSIZE = {"1 MB of text": send(blocks("result", {"tag": "text", "content": "x" * 1_000_000}))}

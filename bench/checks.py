@@ -123,13 +123,32 @@ class ToolCall(Quick):
     timeout_ms: Annotated[float, Meta(ge=0)] | None = None
 
 
+class InfoAction(Quick):
+    label: str
+    id: Name | None = None
+    url: str | None = None
+
+
+class Info(Quick):
+    body: str | None = None
+    icon: str | None = None
+    actions: list[InfoAction] | None = None
+
+
+class Progress(Quick):
+    percent: Percent | None = None
+    status: Name | None = None
+    eta_s: Annotated[float, Meta(ge=0)] | None = None
+
+
 def payload_artifact(payload):
     fields = [("payload", payload), ("artifact_id", Name | None, None), ("title", str | None, None)]
     return msgspec.defstruct("PayloadArtifact", fields, gc=False)
 
 
 BLOCKS, LOOSE_BLOCKS = block_artifact(Table), block_artifact(LooseTable)
-PAYLOADS = {"app": payload_artifact(App), "tool_call": payload_artifact(ToolCall)}  # the subtypes timed
+TIMED = {"app": App, "tool_call": ToolCall, "info": Info, "progress": Progress, "tool_response": Quick}
+PAYLOADS = {subtype: payload_artifact(payload) for subtype, payload in TIMED.items()}
 
 
 def check_rows(columns, rows):
@@ -159,6 +178,16 @@ def with_msgspec(artifact, blocks=BLOCKS, convert=msgspec.convert):
             check_rows(block.columns, block.rows)
         elif kind is Image and not (block.url.startswith(IMAGE_URLS) if block.url else block.attachment_id):
             raise ValueError("bad image")
+
+
+def check_typed(blocks):
+    """What is left to check in blocks that a typed Decoder has read."""
+    keys = [block.key for block in blocks if block.key is not None]
+    if len(set(keys)) != len(keys):
+        raise ValueError("repeated key")
+    for block in blocks:
+        if type(block) is Table:
+            check_rows(block.columns, block.rows)
 
 
 def with_msgspec_loosely(artifact):

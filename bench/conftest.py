@@ -1,55 +1,62 @@
-"""Times contenders with pytest-benchmark, and prints one table of ratios from the same run."""
+"""The fixtures that time calls and file the results, and the report at the end of a run."""
 
 import json
-import os
-import pickle
-import statistics
 from collections import defaultdict
 from pathlib import Path
 
+import machine
 import pytest
+import report
+import timing
 
-ROUNDS = int(os.environ.get("ROUNDS", "60"))
-BATCH_BYTES = 150_000
-RESULTS = Path(__file__).parents[1] / "build" / "bench.json"
+HERE = Path(__file__).parent
 
 times = defaultdict(lambda: defaultdict(dict))  # call -> case -> contender -> seconds
+groups = {}  # case -> the groups of cards that it is in
 figures = []
 
 
-def pytest_configure(config):
-    config.option.benchmark_quiet = True
+def pytest_collection_modifyitems(items):
+    """Runs the files in the order in which their results are best read."""
+    first = ["test_sends", "test_whole_cards", "test_other_calls", "test_signed"]
+    items.sort(key=lambda item: first.index(item.path.stem) if item.path.stem in first else len(first))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--before", type=Path, help="the results of an earlier run, to compare our times with")
 
 
 @pytest.fixture
-def race(benchmark):
-    """Times `function(value)` and files the result under a call, a case and a contender.
+def contest():
+    """Times each of `{name: function}` on new copies of `value`, and files it under a call and a case.
 
-    Each call gets its own copy of `value`, built outside the timing, so nothing that Python caches on
-    an object (a string's hash or UTF-8) carries over. `fresh` builds a batch where copying will not do.
-    A `batched` function takes the list of copies, which spares a wrapper around a call with keywords.
-    The figure is the fastest round, which is the one that the machine's other work disturbed least.
+    `fresh(count)` builds a batch where copying will not do; it may be a dict with one for each name.
+    A `batched` function takes the whole batch, which spares a wrapper around a call with keywords.
+    A tuple of functions is a peer that can be built in several ways, of which the fastest counts.
     """
 
     def run(
-        call, case, contender, function, value=None, *, fresh=None, count=None, rounds=ROUNDS, batched=False
+        call, case, contenders, value=None, *, fresh=None, count=None, rounds=timing.ROUNDS, batched=False
     ):
-        frozen = pickle.dumps(value)
-        count = count or max(2, min(200, BATCH_BYTES // len(frozen)))
-        held = []  # keeps each batch alive past its timing, so that freeing it is not timed
-
-        def setup():
-            held[:] = [fresh(count) if fresh else [pickle.loads(frozen) for _ in range(count)]]
-            return (held[0],), {}
-
-        def batch(values):
-            for item in values:
-                function(item)
-
-        benchmark.pedantic(function if batched else batch, setup=setup, rounds=rounds, warmup_rounds=1)
-        times[call][case][contender] = benchmark.stats.stats.min / count
+        builders = (
+            fresh if isinstance(fresh, dict) else dict.fromkeys(contenders, fresh or timing.copies(value))
+        )
+        entries = [
+            (name, function if batched else timing.for_each(function), builders[name])
+            for name, functions in contenders.items()
+            for function in (functions if isinstance(functions, tuple) else [functions])
+        ]
+        times[call][case].update(timing.fastest(entries, count or timing.batch_size(value), rounds))
 
     return run
+
+
+@pytest.fixture
+def race(contest):
+    """A contest with one contender."""
+    return lambda call, case, name, function, *value, **options: contest(
+        call, case, {name: function}, *value, **options
+    )
 
 
 @pytest.fixture
@@ -60,34 +67,33 @@ def filed():
 
 @pytest.fixture
 def figure():
-    """Adds a figure that is not a ratio of two timings."""
-    return lambda name, value, unit, target: figures.append((name, value, unit, target))
+    """Files a figure that is not the time of one call, and perhaps the stack's beside it."""
+    return lambda name, value, unit, *_, stack=None: figures.append([name, value, unit, stack])
 
 
-def ratio_lines(call, cases):
-    """Each peer's time over ours: above 1, we are faster."""
-    peers = list(dict.fromkeys(name for case in cases.values() for name in case if name != "ours"))
-    rows, ratios = [[call, "µs", *peers]], defaultdict(list)
-    for case, seconds in cases.items():
-        if "ours" in seconds:
-            row = {peer: seconds[peer] / seconds["ours"] for peer in peers if peer in seconds}
-            for peer, ratio in row.items():
-                ratios[peer].append(ratio)
-            cells = (f"{row[peer]:.2f}" if peer in row else "" for peer in peers)
-            rows.append([f"  {case}", f"{seconds['ours'] * 1e6:.2f}", *cells])
-    if len(cases) > 1 and ratios:
-        rows.append(["  geometric mean", "", *(f"{statistics.geometric_mean(ratios[p]):.2f}" for p in peers)])
-    return [f"{name:<40}{''.join(f'{cell:>10}' for cell in cells)}".rstrip() for name, *cells in rows]
+@pytest.fixture
+def card(request):
+    """The `cases.Case` of a test marked `every_card`. The report needs its groups."""
+    groups[request.param.name] = request.param.groups
+    return request.param
 
 
-def pytest_terminal_summary(terminalreporter):
-    lines = ["Our time for one call, then each peer's time over ours: above 1, we are faster."]
-    for call, cases in times.items():
-        lines += ["", *ratio_lines(call, cases)]
-    lines += [
-        "",
-        *(f"{name:<60}{value:>8,.2f} {unit:<9}{target}".rstrip() for name, value, unit, target in figures),
-    ]
-    terminalreporter.write_line("\n".join(["", *lines]))
-    RESULTS.parent.mkdir(exist_ok=True)
-    RESULTS.write_text(json.dumps({"seconds": times, "table": lines}), encoding="utf-8")
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
+    whole = [Path(path).resolve() for path in config.args] == [
+        HERE
+    ] and "deselected" not in terminalreporter.stats
+    results = {
+        "machine": machine.describe(),
+        "pgo": machine.has_pgo(),
+        "passed": exitstatus == 0,
+        "seconds": times,
+        "groups": groups,
+        "figures": figures,
+    }
+    path = HERE.parent / "build" / ("bench.json" if whole else "bench-part.json")
+    lines = report.every_case(results)
+    if before := config.getoption("before"):
+        lines += report.slower_than(results, json.loads(before.read_bytes()))
+    terminalreporter.write_line("\n".join(["", *lines, "", f"Saved as {path}"]))
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(results), encoding="utf-8")

@@ -1,17 +1,20 @@
 """What a user could assemble. Each does a whole send: check, preview, header, seal, base64, frame.
 
-Their previews strip common Markdown and controls with regular expressions, and cut between code points,
+Their previews strip common Markdown and controls, and cut between code points,
 not graphemes. Only the `rfc8785` peer writes canonical bytes.
 """
 
 import base64
+import enum
 import json
 import os
 import re
 import time
 import uuid
+from typing import Any
 
 import checks
+import msgspec
 import orjson
 import pybase64
 import rfc8785
@@ -26,19 +29,41 @@ AES, KEY_ID = AESGCM(MATERIAL[:32]), MATERIAL[32:].hex()  # so that the peer can
 SORTED = orjson.OPT_SORT_KEYS
 
 DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+TO_DIGITS = DIGITS.encode() * 8
 TRIPLES = [a + b + c for a in DIGITS for b in DIGITS for c in DIGITS]
-needs_cleaning = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069*_`#\[]").search
-without_marks = re.compile(
-    r"\]\([^)]*\)|[*`\[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+|^[#>-]+ ", re.M
-).sub
+without_addresses = re.compile(r"\]\([^)]*\)").sub
+without_controls = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]").sub
 
 
-def ulid(now, random, t=TRIPLES):
-    ms, r = int(now * 1000), int.from_bytes(random)
-    return (
-        f"{DIGITS[ms >> 45]}{t[ms >> 30 & 32767]}{t[ms >> 15 & 32767]}{t[ms & 32767]}{DIGITS[r >> 75]}"
-        f"{t[r >> 60 & 32767]}{t[r >> 45 & 32767]}{t[r >> 30 & 32767]}{t[r >> 15 & 32767]}{t[r & 32767]}"
-    )
+# All of a new card's header that never changes is written once.
+AFTER_ID = f'","conversation_id":{json.dumps(CONVERSATION)},"expires_at":'
+AFTER_EXPIRY = (
+    f',"format":"hashee-codec/1","forwardable":false,"key_id":"{KEY_ID}","revision":0,'
+    f'"sender_id":{json.dumps(SENDER)},"subtype":"'
+)
+PAYLOAD = b',"encrypted_payload":"'
+encode = msgspec.json.Encoder().encode
+
+
+class Envelope(msgspec.Struct, gc=False, omit_defaults=True):
+    artifact: msgspec.Raw
+    forwardable: bool
+    preview: str
+    summary: str | None = None
+    title: str | None = None
+
+
+class Header(msgspec.Struct, gc=False, omit_defaults=True):
+    """Of an update, a response or an expiry, whose id comes from the caller and so may need escapes."""
+
+    artifact_id: str
+    based_on_revision: int | None = None
+    conversation_id: str = ""
+    format: str = ""
+    key_id: str = ""
+    revision: int = -1
+    sender_id: str = ""
+    type: str = ""
 
 
 def preview(artifact, title, summary):
@@ -47,71 +72,60 @@ def preview(artifact, title, summary):
         if "blocks" in artifact:
             text = next((block["content"] for block in artifact["blocks"] if block["tag"] == "text"), None)
         else:
-            text = artifact["payload"].get("question")
+            text = artifact["payload"].get("question") or artifact["payload"].get("body")
         text = text or artifact["subtype"]
     text = text[:400]
-    if needs_cleaning(text):
-        text = " ".join(without_marks("", text).split())
+    if "*" in text or "`" in text or "#" in text or "[" in text:
+        text = (
+            without_addresses("", text).replace("**", "").replace("`", "").replace("[", "").replace("## ", "")
+        )
+    if not text.isprintable():
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = without_controls("", text)
     if len(text) > 60 and len(data := text.encode()) > 240:
         return data[:237].decode(errors="ignore") + "…"
     return text
 
 
-def sealed(header, nonce, plaintext, encrypt=AES.encrypt, b64encode=pybase64.b64encode):
-    payload = b64encode(nonce + encrypt(nonce, plaintext, header))
-    frame = b"".join((header[:-1], b',"encrypted_payload":"', payload, b'"}'))
-    if len(frame) > 204_800:
-        raise ValueError("frame too large")
-    return frame
+def sender(check, dumps, structs=True, b64encode=pybase64.b64encode):
+    """A whole send in one function, with every name that it uses at hand."""
+    urandom, clock, encrypt, raw, t = os.urandom, time.time, AES.encrypt, msgspec.Raw, TRIPLES
 
-
-def sender(check, dumps, dumps_flat, b64encode):
-    """`dumps` writes the artifact; `dumps_flat` writes objects whose keys are already in order."""
-
-    def send(artifact, title=None, summary=None, urandom=os.urandom, clock=time.time, encrypt=AES.encrypt):
+    def send(artifact, title=None, summary=None):
         check(artifact)
-        body = dumps(artifact)
+        body = dumps(artifact, float, SORTED) if dumps is orjson.dumps else dumps(artifact)
         if len(body) > 65_536:
             raise ValueError("artifact too large")
-        rest = dumps_flat(
-            {
-                "forwardable": False,
-                "preview": preview(artifact, title, summary),
-                "summary": summary,
-                "title": title,
-            }
-        )
-        now, random = clock(), urandom(22)
-        header = dumps_flat(
-            {
-                "artifact_id": ulid(now, random[12:]),
-                "conversation_id": CONVERSATION,
-                "expires_at": int(now) + 2_592_000,
-                "format": "hashee-codec/1",
-                "forwardable": False,
-                "key_id": KEY_ID,
-                "revision": 0,
-                "sender_id": SENDER,
-                "subtype": artifact["subtype"],
-                "type": "artifact",
-            }
-        )
-        return sealed(
-            header, random[:12], b"".join((b'{"artifact":', body, b",", rest[1:])), encrypt, b64encode
-        )
+        line = preview(artifact, title, summary)
+        if not structs:
+            rest = dumps({"forwardable": False, "preview": line, "summary": summary, "title": title})
+            plaintext = b"".join((b'{"artifact":', body, b",", rest[1:]))
+        else:
+            plaintext = encode(Envelope(raw(body), False, line, summary, title))
+        ms, random = int(clock() * 1000), urandom(28)
+        header = (
+            f'{{"artifact_id":"{DIGITS[ms >> 45]}{t[ms >> 30 & 32767]}{t[ms >> 15 & 32767]}{t[ms & 32767]}'
+            f"{random[12:].translate(TO_DIGITS).decode()}{AFTER_ID}{ms // 1000 + 2_592_000}{AFTER_EXPIRY}"
+            f'{artifact["subtype"]}","type":"artifact"}}'
+        ).encode()
+        nonce = random[:12]
+        payload = b64encode(nonce + encrypt(nonce, plaintext, header))
+        frame = b"".join((header[:-1], PAYLOAD, payload, b'"}'))
+        if len(frame) > 204_800:
+            raise ValueError("frame too large")
+        return frame
 
     return send
 
 
 def plain(value):
-    """Decimals, dates and UUIDs, for the writers that need a hook."""
+    """Enums, UUIDs, dates and Decimals, for the writers that need a hook."""
+    if isinstance(value, enum.Enum):
+        return value.value
     if isinstance(value, uuid.UUID):
         return str(value)
     return value.isoformat() if hasattr(value, "isoformat") else float(value)
-
-
-def orjson_sorted(value, dumps=orjson.dumps):
-    return dumps(value, float, SORTED)
 
 
 _encode = json.JSONEncoder(
@@ -123,10 +137,13 @@ def json_sorted(value):
     return _encode(value).encode()
 
 
-stack = sender(checks.with_msgspec, orjson_sorted, orjson.dumps, pybase64.b64encode)
-loose_stack = sender(checks.with_msgspec_loosely, orjson_sorted, orjson.dumps, pybase64.b64encode)
-stdlib = sender(checks.by_hand, json_sorted, json_sorted, base64.b64encode)
-canonical = sender(checks.by_hand, rfc8785.dumps, rfc8785.dumps, base64.b64encode)
+msgspec_sorted = msgspec.json.Encoder(order="deterministic", decimal_format="number").encode
+
+stack = sender(checks.with_msgspec, orjson.dumps)
+# For rows of UUIDs, Decimals and times, either writer may be the faster.
+loose_stacks = tuple(sender(checks.with_msgspec_loosely, dumps) for dumps in (orjson.dumps, msgspec_sorted))
+stdlib = sender(checks.by_hand, json_sorted, False, base64.b64encode)
+canonical = sender(checks.by_hand, rfc8785.dumps, False, base64.b64encode)
 
 
 def floor(artifact, title=None, summary=None, dumps=orjson.dumps, urandom=os.urandom, encrypt=AES.encrypt):
@@ -135,32 +152,84 @@ def floor(artifact, title=None, summary=None, dumps=orjson.dumps, urandom=os.ura
     return pybase64.b64encode(nonce + encrypt(nonce, dumps(artifact, float, SORTED), None))
 
 
-def stack_open(data, loads=orjson.loads, decrypt=AES.decrypt):
-    if len(data) > 204_800:
-        raise ValueError("frame too large")
-    header = loads(data)
-    payload = pybase64.b64decode(header.pop("encrypted_payload"), None, True)
-    if (
-        header["format"] != "hashee-codec/1"
-        or header["conversation_id"] != CONVERSATION
-        or header["key_id"] != KEY_ID
-    ):
-        raise ValueError("not for us")
-    content = loads(decrypt(payload[:12], payload[12:], orjson.dumps(header, None, SORTED)))
-    if header["type"] == "artifact":
-        checks.with_msgspec(content["artifact"])
+def opener(typed, loads=orjson.loads, decrypt=AES.decrypt, b64decode=pybase64.b64decode):
+    """Opens a frame that is still as its sender wrote it, without parsing its base64 as JSON."""
+
+    def open_frame(data):
+        if len(data) > 204_800:
+            raise ValueError("frame too large")
+        at = data.index(PAYLOAD)
+        end = data.index(b'"', at + 22)
+        associated = data[:at] + data[end + 1 :]
+        header = loads(associated)
         if (
-            header["subtype"] != content["artifact"]["subtype"]
-            or header["forwardable"] != content["forwardable"]
+            header["format"] != "hashee-codec/1"
+            or header["conversation_id"] != CONVERSATION
+            or header["key_id"] != KEY_ID
         ):
+            raise ValueError("not for us")
+        nonce = b64decode(data[at + 22 : at + 38], None, True)
+        plaintext = decrypt(nonce, b64decode(data[at + 38 : end], None, True), associated)
+        if header["type"] != "artifact":
+            return header, loads(plaintext)
+        if typed:
+            content = DECODERS.get(header["subtype"], BLOCK_DECODER)(plaintext)
+            artifact, forwardable = content.artifact, content.forwardable
+            subtype = artifact.subtype
+            if subtype in DECODERS:
+                msgspec.convert(artifact.payload, checks.TIMED[subtype])
+            else:
+                checks.check_typed(artifact.blocks)
+        else:
+            content = loads(plaintext)
+            checks.with_msgspec(content["artifact"])
+            subtype, forwardable = content["artifact"]["subtype"], content["forwardable"]
+        if header["subtype"] != subtype or header["forwardable"] != forwardable:
             raise ValueError("the header disagrees")
-    return header, content
+        return header, content
+
+    return open_frame
 
 
-def stack_frame(kind, artifact_id, revision, plaintext, **more):
-    header = {"artifact_id": artifact_id, **more, "conversation_id": CONVERSATION, "format": "hashee-codec/1"}
-    header.update(key_id=KEY_ID, revision=revision, sender_id=SENDER, type=kind)
-    return sealed(orjson.dumps(header), os.urandom(12), plaintext)
+def decoder(artifact):
+    fields = [("artifact", artifact), ("forwardable", bool), ("preview", str)]
+    fields += [("summary", str | None, None), ("title", str | None, None)]
+    return msgspec.json.Decoder(msgspec.defstruct("Content", fields, gc=False)).decode
+
+
+BLOCK_DECODER = decoder(checks.BLOCKS)
+OPEN_PAYLOAD = msgspec.defstruct("OpenPayload", [("subtype", str), ("payload", dict[str, Any])], gc=False)
+DECODERS = dict.fromkeys(checks.TIMED, decoder(OPEN_PAYLOAD))
+stack_open, typed_open = opener(typed=False), opener(typed=True)
+
+
+def stack_frame(kind, artifact_id, revision, plaintext, based_on_revision=None, encrypt=AES.encrypt):
+    header = encode(
+        Header(artifact_id, based_on_revision, CONVERSATION, "hashee-codec/1", KEY_ID, revision, SENDER, kind)
+    )
+    nonce = os.urandom(12)
+    frame = b"".join(
+        (header[:-1], PAYLOAD, pybase64.b64encode(nonce + encrypt(nonce, plaintext, header)), b'"}')
+    )
+    if len(frame) > 204_800:
+        raise ValueError("frame too large")
+    return frame
+
+
+def stack_check(artifact):
+    checks.with_msgspec(artifact)
+    if len(orjson.dumps(artifact)) > 65_536:
+        raise ValueError("artifact too large")
+
+
+def stack_diff(old, new):
+    """Checks both cards, as `diff` does, and gives the same kind of change."""
+    stack_check(old)
+    stack_check(new)
+    if "payload" in new:
+        return {"artifact": {"payload": new["payload"]}} if old != new else {}
+    pairs = zip(old["blocks"], new["blocks"], strict=True)
+    return {"updates": {b["key"]: {k: v for k, v in b.items() if a.get(k) != v} for a, b in pairs if a != b}}
 
 
 class StackOutbox:
@@ -171,9 +240,7 @@ class StackOutbox:
         self.revision = 0
 
     def update(self, artifact_id, artifact):
-        checks.with_msgspec(artifact)
-        if len(orjson.dumps(artifact)) > 65_536:
-            raise ValueError("artifact too large")
+        stack_check(artifact)
         updates = {}
         for old, new in zip(self.blocks, artifact["blocks"], strict=True):
             if old != new:  # takes True for 1, which we do not

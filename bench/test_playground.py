@@ -1,4 +1,4 @@
-"""The whole loop on loopback, in headless Chromium, against the protocol's budgets.
+"""The whole loop on loopback, in headless Chromium.
 
 Each figure runs from the agent's call, or from the click, until the page has laid the card out. It leaves
 out the wait for the screen's next refresh, which is up to 17 ms at 60 Hz whatever the page does.
@@ -38,14 +38,14 @@ CLICK = """async () => {
 }"""
 
 
-async def measure(page, figure, name, budget, sample):
+async def measure(page, figure, name, sample):
     times = []
     for number in range(1, SAMPLES + 1):
         await page.evaluate(WATCH)
         await asyncio.sleep(0.25)  # past the Agent's pacing, which would otherwise be what is measured
         times.append(await sample(number))
-    figure(f"playground: {name}, median", statistics.median(times), "ms", f"under {budget}")
-    figure(f"playground: {name}, 95th percentile", statistics.quantiles(times, n=20)[-1], "ms", "")
+    figure(f"playground: {name}, median", statistics.median(times), "ms")
+    figure(f"playground: {name}, 95th percentile", statistics.quantiles(times, n=20)[-1], "ms")
 
 
 async def until_drawn(page, call):
@@ -62,7 +62,7 @@ def test_first_draw(runner, stage, figure):  # noqa: F811
     def send(_):
         return until_drawn(stage.page, stage.agent.send_artifact(form, title="New project"))
 
-    runner.run(measure(stage.page, figure, "first draw of a form", 30, send))
+    runner.run(measure(stage.page, figure, "first draw of a form", send))
 
 
 def test_update(runner, stage, figure):  # noqa: F811
@@ -71,10 +71,10 @@ def test_update(runner, stage, figure):  # noqa: F811
     def update(number):
         return until_drawn(stage.page, stage.agent.update_artifact(card, job(number)))
 
-    runner.run(measure(stage.page, figure, "update of a progress bar", 16, update))
+    runner.run(measure(stage.page, figure, "update of a progress bar", update))
 
 
 def test_round_trip(runner, stage, figure):  # noqa: F811
     runner.run(example_agent("tic_tac_toe")["main"](stage.agent))
     runner.run(stage.page.locator(".squares").wait_for())
-    runner.run(measure(stage.page, figure, "round trip of a move", 100, lambda _: stage.page.evaluate(CLICK)))
+    runner.run(measure(stage.page, figure, "round trip of a move", lambda _: stage.page.evaluate(CLICK)))

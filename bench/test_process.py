@@ -1,4 +1,4 @@
-"""What a whole process sees: start-up, the slowest sends, memory, and two cores."""
+"""What a whole process sees: start-up, the slowest sends, memory, threads and cores."""
 
 import json
 import multiprocessing
@@ -15,10 +15,10 @@ from pathlib import Path
 import cards
 import peers
 import pytest
-from test_other_calls import codec
+import timing
+from cases import CASES, codec
 
 HERE = Path(__file__).parent
-LARGE = ["array rows", "object rows", "floats such as 5.0", "non-Latin rows", "code"]
 PRIMITIVES = "cryptography.hazmat.primitives"
 DEPENDENCIES = f"orjson, pybase64, {PRIMITIVES}.ciphers.aead, {PRIMITIVES}.kdf.hkdf"
 
@@ -30,12 +30,11 @@ def cached_bytecode(monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "cache"))
 
 
-@pytest.mark.parametrize("names", ["Codec", "*"])
-def test_import(figure, cached_bytecode, names):
-    timed = f"t = time.perf_counter(); from hashee_codec import {names}; print(time.perf_counter() - t)"
+def test_import(figure, cached_bytecode):
+    timed = "t = time.perf_counter(); from hashee_codec import Codec; print(time.perf_counter() - t)"
     command = [sys.executable, "-c", f"import time, {DEPENDENCIES}; {timed}"]
     best = min(float(subprocess.check_output(command)) for _ in range(15))
-    figure(f"from hashee_codec import {names}, after its dependencies", best * 1e3, "ms", "at most 10")
+    figure("importing Codec, after its dependencies", best * 1e3, "ms")
 
 
 def test_command_line(figure, cached_bytecode, tmp_path):
@@ -47,43 +46,91 @@ def test_command_line(figure, cached_bytecode, tmp_path):
         subprocess.run([sys.executable, "-m", "hashee_codec", "check", path], check=True, capture_output=True)
         return time.perf_counter() - start
 
+    figure("hashee-codec check, the whole process", min(seconds() for _ in range(15)) * 1e3, "ms")
+
+
+def test_slowest_sends(figure):
+    def percentile(options):
+        frozen, seconds = pickle.dumps(options), []
+        for _ in range(300):
+            options = pickle.loads(frozen)
+            start = time.perf_counter()
+            codec.seal_artifact(**options)
+            seconds.append(time.perf_counter() - start)
+        return statistics.quantiles(seconds, n=100)[98]
+
+    slowest, name = max((percentile(case.sends[0]), case.name) for case in CASES)
+    figure(f"99th percentile of a send, on the slowest card ({name})", slowest * 1e3, "ms")
+
+
+def peak_over_frame(send, options):
+    size = len(codec.seal_artifact(**options).data)
+    options = pickle.loads(pickle.dumps(options))
+    tracemalloc.start()
+    send(**options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / size
+
+
+@pytest.mark.parametrize("kind", ["under", "over"])
+def test_peak_memory(figure, kind):
+    sends = {case.name: case.sends[0] for case in CASES}
+    sends = {
+        n: s for n, s in sends.items() if (len(codec.seal_artifact(**s).data) < 4096) == (kind == "under")
+    }
+    highest, name = max((peak_over_frame(codec.seal_artifact, sends[name]), name) for name in sends)
+    stack = max(peak_over_frame(peers.loose_stacks[0], options) for options in sends.values())
     figure(
-        "hashee-codec check, the whole process", min(seconds() for _ in range(15)) * 1e3, "ms", "under 100"
+        f"peak memory of a send, highest of frames {kind} 4 KB ({name})", highest, "x the frame", stack=stack
     )
 
 
-@pytest.mark.parametrize("case", LARGE)
-def test_slowest_sends(figure, case):
-    frozen, seconds = pickle.dumps(cards.MAIN[case]), []
-    for _ in range(2000):
-        options = pickle.loads(frozen)
-        start = time.perf_counter()
-        codec.seal_artifact(**options)
-        seconds.append(time.perf_counter() - start)
-    figure(
-        f"99th percentile of a send, {case}",
-        statistics.quantiles(seconds, n=100)[98] * 1e3,
-        "ms",
-        "under 0.5",
-    )
+@pytest.fixture
+def busy_threads():
+    """Three threads that compute in Python, and so take the GIL whenever it is given up."""
+    stop = threading.Event()
+
+    def compute():
+        while not stop.is_set():
+            sum(number * number for number in range(100))
+
+    threads = [threading.Thread(target=compute) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    yield
+    stop.set()
+    for thread in threads:
+        thread.join()
 
 
-@pytest.mark.parametrize("case", ["project form", *LARGE])
-def test_peak_memory(figure, case):
-    def peak(send):
-        options = pickle.loads(pickle.dumps(cards.MAIN[case]))
-        tracemalloc.start()
-        send(**options)
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most / len(codec.seal_artifact(**options).data)
-
-    target = f"at most 4; the floor takes {peak(peers.floor):.1f}"
-    figure(f"peak memory of a send, {case}", peak(codec.seal_artifact), "x frame", target)
+@pytest.mark.parametrize("size", ["project form", "array rows"])
+@pytest.mark.parametrize("call", ["send", "open"])
+def test_threaded_server(figure, busy_threads, call, size):
+    """A request's thread wakes and makes a few calls. Only the calls are timed, not the wait to wake."""
+    options = cards.COMMON[size]
+    if call == "send":
+        contenders = {"ours": lambda o: codec.seal_artifact(**o), "stack": lambda o: peers.stack(**o)}
+        build = timing.copies(options)
+    else:
+        contenders = {"ours": codec.open, "stack": peers.stack_open}
+        build = timing.copies(codec.seal_artifact(**options).data)
+    waits, end = {name: [] for name in contenders}, time.monotonic() + 4
+    while time.monotonic() < end:
+        for name, function in contenders.items():
+            batch = build(3)
+            time.sleep(0.001)
+            for value in batch:
+                start = time.perf_counter()
+                function(value)
+                waits[name].append((time.perf_counter() - start) * 1e3)
+    name = f"beside three busy threads, {call} of a {'form' if size == 'project form' else '60 KB table'}"
+    for label, summary in (("mean", statistics.mean), ("longest", max)):
+        figure(f"{name}, {label}", summary(waits["ours"]), "ms", stack=summary(waits["stack"]))
 
 
 def send_for_a_second(case, start, counts):
-    options, count = cards.MAIN[case], 0
+    options, count = cards.COMMON[case], 0
     start.wait()
     end = time.perf_counter() + 1
     while time.perf_counter() < end:
@@ -106,15 +153,11 @@ def sends_a_second(case, worker, count):
     return total
 
 
-@pytest.mark.parametrize("case", ["project form", "array rows"])
-def test_two_cores(figure, case):
-    alone = sends_a_second(case, "threads", 1)
+def test_two_cores(figure):
+    alone = sends_a_second("project form", "threads", 1)
     for worker in ("threads", "processes"):
         figure(
-            f"two {worker}, {case}",
-            sends_a_second(case, worker, 2) / alone,
-            "x one",
-            f"one sends {alone:,} a second",
+            f"forms sent by two {worker}", sends_a_second("project form", worker, 2) / alone, "x one's rate"
         )
 
 
@@ -123,6 +166,7 @@ def test_node(filed):
     folder = HERE / "node"
     if not (folder / "node_modules").exists():
         subprocess.run(["npm", "ci", "--silent"], cwd=folder, check=True)
-    output = subprocess.check_output(["node", folder / "send.mjs"], input=json.dumps(cards.MAIN).encode())
+    sends = {case.name: case.sends[0] for case in CASES if case.is_plain and len(case.sends) == 1}
+    output = subprocess.check_output(["node", folder / "send.mjs"], input=json.dumps(sends).encode())
     for name, seconds in json.loads(output).items():
-        filed("seal_artifact", cards.label(name), "Node", seconds)
+        filed("seal_artifact", name, "Node", seconds)

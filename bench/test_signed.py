@@ -18,11 +18,10 @@ me = hc.Identity.generate("admin")
 SIGNER = Ed25519PrivateKey.generate()
 SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_256_GCM)
 CARDS = {
-    "form": cards.MAIN["project form"],
-    "63 KB code": cards.MAIN["code"],
-    "60 KB table": cards.MAIN["array rows"],
+    "form": cards.COMMON["project form"],
+    "63 KB code": cards.COMMON["code"],
+    "60 KB table": cards.COMMON["array rows"],
 }
-contenders = pytest.mark.parametrize("contender", ["ours", "bare", "+ floor"])
 
 
 @functools.cache
@@ -35,25 +34,22 @@ def codec_for(kind, devices):
     return codec
 
 
-def contest(race, kind, devices, card, contender):
-    """`bare` is given its plaintext and the bytes to sign. `+ floor` also writes and encodes them."""
-    codec, options = codec_for(kind, devices), CARDS[card]
-    plaintext, frame = hc.encode(**options), codec.seal_artifact(**options).data
+def time_send(contest, kind, devices, size):
+    """The floor is the library calls that such a send cannot do without."""
+    codec, options = codec_for(kind, devices), CARDS[size]
+    frame = codec.seal_artifact(**options).data
     readers = [
         X25519PrivateKey.generate().public_key() for _ in range(devices if kind == "Recipients" else 0)
     ]
 
-    def bare(options):
+    def floor(options):
         cipher = peers.AES
         if readers:
             secret = os.urandom(32)
             cipher = AESGCM(HKDF(hashes.SHA256(), 64, None, b"info").derive(secret)[:32])
             for reader in readers:
                 SUITE.encrypt(secret, reader, frame[:200])
-        if contender == "bare":
-            cipher.encrypt(os.urandom(12), plaintext, frame[:300])
-        else:
-            peers.floor(options["artifact"])
+        peers.floor(options["artifact"], encrypt=cipher.encrypt)
         digest = hashes.Hash(hashes.SHA256())
         digest.update(frame)
         SIGNER.sign(digest.finalize())
@@ -61,35 +57,32 @@ def contest(race, kind, devices, card, contender):
     def ours(options):
         codec.seal_artifact(options["artifact"], title=options["title"], summary=options["summary"])
 
-    case = f"{card}, {devices:,} devices"
-    race(f"{kind} send", case, contender, ours if contender == "ours" else bare, options, count=4, rounds=30)
+    contest(f"{kind} send", f"{size}, {devices:,} devices", {"ours": ours, "floor": floor}, options, count=4)
 
 
-@contenders
 @pytest.mark.parametrize(
-    ("devices", "card"), [(2, "form"), (2496, "form"), (2496, "63 KB code"), (2496, "60 KB table")]
+    ("devices", "size"), [(2, "form"), (2496, "form"), (2496, "63 KB code"), (2496, "60 KB table")]
 )
-def test_group(race, devices, card, contender):
-    contest(race, "Group", devices, card, contender)
+def test_group(contest, devices, size):
+    time_send(contest, "Group", devices, size)
 
 
-@contenders
 @pytest.mark.parametrize(
-    ("devices", "card"), [(2, "form"), (50, "form"), (50, "63 KB code"), (50, "60 KB table")]
+    ("devices", "size"), [(2, "form"), (50, "form"), (50, "63 KB code"), (50, "60 KB table")]
 )
-def test_recipients(race, devices, card, contender):
-    contest(race, "Recipients", devices, card, contender)
+def test_recipients(contest, devices, size):
+    time_send(contest, "Recipients", devices, size)
 
 
 @pytest.mark.parametrize("kind", ["Group", "Recipients"])
-@pytest.mark.parametrize("card", ["form", "60 KB table"])
-def test_open(race, kind, card):
+@pytest.mark.parametrize("size", ["form", "60 KB table"])
+def test_open(race, kind, size):
     codec = codec_for(kind, 50)
     race(
-        "signed open",
-        f"{kind}, {card}, 50 devices",
+        "open, signed",
+        f"{kind}, {size}",
         "ours",
         codec.open,
-        codec.seal_artifact(**CARDS[card]).data,
+        codec.seal_artifact(**CARDS[size]).data,
         count=4,
     )
