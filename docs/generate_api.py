@@ -19,8 +19,8 @@ SECTIONS = {
     "[Artifacts](artifacts.md)": "validate preview encode decode Decoded diff apply Limits",
     "[Sealing](sealing.md)": "Key Codec Frame Message inspect Header",
     "[Keys](keys.md)": "Identity PublicIdentity Recipients Group Sealer FrameKey Cipher",
-    "[Lifecycle](updates.md)": "Outbox Inbox Card Ledger",
-    "[Errors](errors.md)": "CodecError ValidationError Problem LimitError OpenError LifecycleError",
+    "[Lifecycle](updates.md)": "Outbox Inbox Card Answer Ledger",
+    "[Errors](errors.md)": "CodecError ValidationError Problem LimitError OpenError LifecycleError StoreError",
 }
 MADE_BY_THE_PACKAGE = (hc.Frame, hc.Header, hc.Message, Exception)
 

@@ -9,7 +9,7 @@ SOURCE = ROOT / "src" / "hashee_codec"
 CODE = re.compile(r"[a-z]+(_[a-z]+)*")
 # These take a code as their first string, and so does a tuple that ends in a sentence.
 RAISERS = re.compile(
-    r"invalid|over_limit|refusal|_refuse|Problem|(Codec|Open|Lifecycle)Error|.*report.*\.add"
+    r"invalid|over_limit|refusal|_refuse|Problem|(Codec|Open|Lifecycle|Store)Error|.*report.*\.add"
 )
 
 

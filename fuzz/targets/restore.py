@@ -29,7 +29,7 @@ def _history():
     for frame in sent:
         inbox.receive(frame.data)
         ledger.admit(hc.inspect(frame.data), sender_id="agent")
-    outbox.receive(inbox.respond("form", "submit", ANSWER).data)
+    outbox.receive(inbox.respond("form", "submit", ANSWER, revision=1).data)
     outbox.stage("form", FORM)
     sent += [
         _READER.seal_response(ref_artifact="form", ref_action="submit", values=ANSWER),

@@ -23,20 +23,23 @@ from hashee_codec._sealing.message import Message
 from hashee_codec._sealing.sealer import Cipher, FrameKey, Sealer
 
 if TYPE_CHECKING:
-    from hashee_codec._lifecycle.card import Card
+    from hashee_codec._lifecycle.card import Answer, Card
     from hashee_codec._lifecycle.inbox import Inbox
     from hashee_codec._lifecycle.ledger import Ledger
     from hashee_codec._lifecycle.outbox import Outbox
+    from hashee_codec._lifecycle.storage import StoreError
     from hashee_codec._sealing.group import Group
     from hashee_codec._sealing.identity import Identity, PublicIdentity
     from hashee_codec._sealing.recipients import Recipients
 else:
     # These load on first use, which spares a program that only seals with a Key a third of the import.
     _LATER = {
+        "Answer": "_lifecycle.card",
         "Card": "_lifecycle.card",
         "Inbox": "_lifecycle.inbox",
         "Ledger": "_lifecycle.ledger",
         "Outbox": "_lifecycle.outbox",
+        "StoreError": "_lifecycle.storage",
         "Group": "_sealing.group",
         "Identity": "_sealing.identity",
         "PublicIdentity": "_sealing.identity",
@@ -56,6 +59,7 @@ else:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Answer",
     "Card",
     "Cipher",
     "Codec",
@@ -79,6 +83,7 @@ __all__ = [
     "PublicIdentity",
     "Recipients",
     "Sealer",
+    "StoreError",
     "ValidationError",
     "apply",
     "decode",

@@ -38,7 +38,7 @@ def test_a_cards_whole_life(kind):
     with refused("stale_response"):
         outbox.receive(early)
 
-    approval = relayed(inbox.respond(card_id, "approve", {"note": "fine"}).data, "bob")
+    approval = relayed(inbox.respond(card_id, "approve", {"note": "fine"}, revision=1).data, "bob")
     response = outbox.receive(approval)
     assert (response.sender_id, response.revision, response.values) == ("bob", 1, {"note": "fine"})
 

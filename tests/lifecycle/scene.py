@@ -65,10 +65,12 @@ class Scene:
         self.deliver(frame)
         return frame.artifact_id
 
-    def answer(self, card, action="yes", values=None, *, revision=0, sender="person"):
+    def answer(self, card, action="yes", values=None, *, revision=0, sender="person", shown=None):
         """A response that no Inbox has checked."""
         codec = self.person if sender == "person" else self.codec(sender)
-        return codec.seal_response(ref_artifact=card, revision=revision, ref_action=action, values=values)
+        return codec.seal_response(
+            ref_artifact=card, revision=revision, ref_action=action, values=values, shown=shown
+        )
 
     def states(self):
         return self.outbox.export(), self.ledger.export(), self.inbox.export()

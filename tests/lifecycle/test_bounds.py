@@ -12,7 +12,8 @@ import hashee_codec as hc
     ],
 )
 def test_a_bound_holds_whenever_it_can_be_read(variant, bounds, inside, outside):
-    codec = hc.Codec(hc.Key.generate(), conversation_id="c", sender_id="a")
+    key = hc.Key.generate()
+    codec, person = (hc.Codec(key, conversation_id="c", sender_id=name) for name in "ab")
     box = {"tag": "input", "key": "n", "label": "N", "variant": variant, **bounds}
     outbox = hc.Outbox(codec)
     card = {"a2h": "0.3", "subtype": "form", "blocks": [box, {"tag": "action", "key": "ok", "label": "OK"}]}
@@ -20,7 +21,7 @@ def test_a_bound_holds_whenever_it_can_be_read(variant, bounds, inside, outside)
 
     def answer(value):
         return outbox.receive(
-            codec.seal_response(ref_artifact=sent, ref_action="ok", values={"n": value}).data
+            person.seal_response(ref_artifact=sent, ref_action="ok", values={"n": value}).data
         )
 
     with pytest.raises(hc.ValidationError) as caught:

@@ -38,7 +38,7 @@ def restore(scene, kind, state):
 @pytest.mark.parametrize("kind", KINDS)
 def test_state_survives_as_bytes_or_text_and_holds_no_key(busy, kind):
     state = getattr(busy, kind).export()
-    assert hc.loads(state)["format"] == f"hashee-codec/{kind}/1"
+    assert hc.loads(state)["format"] == f"hashee-codec/{kind}/2"
     assert restore(busy, kind, state).export() == restore(busy, kind, state.decode()).export() == state
     key = busy.key.export()
     assert not any(form in state for form in (key, key.hex().encode(), base64.b64encode(key)))
@@ -67,7 +67,7 @@ def test_the_first_update_after_restore_is_whole(scene, label):
 
 def test_held_states_and_failures_survive(busy):
     outbox = restore(busy, "outbox", busy.outbox.export())
-    assert [busy.deliver(outbox.flush(final=True)) for _ in range(2)] == [pay(3), None]
+    assert [busy.deliver(outbox.flush(final=True)) for _ in range(2)] == [None, pay(3)]
 
 
 @pytest.mark.parametrize("kind", ["outbox", "inbox"])
@@ -99,7 +99,7 @@ def test_foreign_state_is_refused(busy):
         ("foreign_state", lambda: hc.Inbox.restore(busy.agent, outbox)),
         ("foreign_state", lambda: hc.Outbox.restore(busy.agent, ledger)),
         ("foreign_state", lambda: hc.Ledger.restore(inbox)),
-        ("unknown_format", lambda: hc.Ledger.restore(ledger.replace(b"ledger/1", b"ledger/2"))),
+        ("unknown_format", lambda: hc.Ledger.restore(ledger.replace(b"ledger/2", b"ledger/3"))),
     ]:
         with busy.refused(code):
             call()

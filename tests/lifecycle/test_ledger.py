@@ -32,13 +32,19 @@ def test_a_push_is_not_for_the_conversation(scene):
         scene.ledger.admit(hc.inspect(push), sender_id="agent")
 
 
-def test_a_grant_passes_and_counts_towards_the_rate(scene):
+def test_a_grant_passes_once_and_counts_towards_the_rate(scene):
     me = hc.Identity.generate("agent")
-    [grant] = hc.Group(me, [me.public], admin="agent", conversation_id="c1").rotate()
+    group = hc.Group(me, [me.public], admin="agent", conversation_id="c1")
+    [grant], [second] = group.rotate(), group.rotate()
     scene.ledger = hc.Ledger(rate=1, clock=scene.clock)
     scene.ledger.admit(hc.inspect(grant), sender_id="agent")
     with scene.refused("rate_limited"):
+        scene.ledger.admit(hc.inspect(second), sender_id="agent")
+    scene.clock.now += 1
+    scene.ledger = hc.Ledger.restore(scene.ledger.export(), clock=scene.clock)
+    with scene.refused("duplicate"):
         scene.ledger.admit(hc.inspect(grant), sender_id="agent")
+    scene.ledger.admit(hc.inspect(second), sender_id="agent")
 
 
 def test_a_repeat_among_the_latest_32_frames_is_a_duplicate(scene):

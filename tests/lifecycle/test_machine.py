@@ -27,6 +27,7 @@ class Model:
     newest: bytes
     """The last state that the Outbox took."""
     expires_at: int
+    successor: str | None = None
     sent: list = field(default_factory=list)
     """The state at each revision; None for the expiry."""
 
@@ -170,6 +171,7 @@ class Link(RuleBasedStateMachine):
         frames = self.attempt(self.outbox, lambda: self.outbox.rollover(card), *codes)
         if not isinstance(frames, str):
             self.began(frames[-1], model.mine, model.once, model.newest)
+            model.successor = frames[-1].artifact_id
             for frame in frames:
                 self.emit(frame, fate)
 
@@ -182,7 +184,9 @@ class Link(RuleBasedStateMachine):
     @rule(reader=READER, number=PICK, now=st.booleans())
     def answer(self, reader, number, now):
         if live := self.readers[reader].live_ids():
-            self.answers.append((reader, self.readers[reader].respond(live[number % len(live)], "yes")))
+            card = self.readers[reader].card(live[number % len(live)])
+            frame = self.readers[reader].respond(card.artifact_id, "yes", revision=card.revision)
+            self.answers.append((reader, frame))
             if now:
                 self.any_answer_arrives(0)
 
@@ -193,6 +197,8 @@ class Link(RuleBasedStateMachine):
         model = self.cards[frame.artifact_id]
         mark = (reader, frame.artifact_id, frame.revision) if model.once else frame.data
         current = frame.revision == len(model.sent) - 1 and model.newest == model.sent[-1]
+        if model.successor:
+            return
         counts = self.left(model) > 0 and mark not in self.counted and (current or not model.once)
         codes = ["duplicate", "already_answered", "stale_response", "ended", "unknown_artifact"]
         result = self.attempt(self.outbox, lambda: self.outbox.receive(frame.data), *codes)

@@ -21,7 +21,7 @@ def test_pay_10_approved_after_the_card_became_pay_10000_is_stale(scene):
         scene.outbox.receive(approval.data)
     with scene.refused("stale_response"):
         scene.inbox.respond(card, "yes", revision=0)
-    assert scene.outbox.receive(scene.inbox.respond(card, "no").data).ref_action == "no"
+    assert scene.outbox.receive(scene.inbox.respond(card, "no", revision=1).data).ref_action == "no"
 
 
 def test_an_approval_is_stale_while_another_state_is_held(scene):
@@ -63,7 +63,7 @@ def test_once_holds_when_the_answers_record_has_been_dropped(scene):
         scene.outbox.receive(scene.answer(card, revision=revision).data)
         scene.outbox.update(card, pay(revision + 1))
     scene.person = hc.Codec(scene.key, conversation_id="c1", sender_id="person", clock=lambda: 5)
-    approval = scene.answer(card, revision=70)
+    approval = scene.answer(card, revision=70, shown=scene.outbox.card(card).shown)
     scene.outbox.receive(approval.data)
     with scene.refused("already_answered"):
         scene.outbox.receive(approval.data)
@@ -74,9 +74,11 @@ def test_once_holds_when_the_answers_record_has_been_dropped(scene):
     [("approval", True), ("form", True), ("tool_call", True), ("app", False), ("info", False)],
 )
 def test_the_default_follows_the_subtype(scene, subtype, once):
-    card = scene.begin({"subtype": subtype, "payload": {"ui": "x"}})
-    scene.outbox.receive(scene.answer(card, "submit").data)
-    second = scene.answer(card, "submit")
+    card = scene.begin(
+        {"subtype": subtype, "payload": {"ui": "x", "actions": [{"id": "submit", "label": "Go"}]}}
+    )
+    scene.outbox.receive(scene.inbox.respond(card, "submit").data)
+    second = scene.inbox.respond(card, "submit")
     if once:
         with scene.refused("already_answered"):
             scene.outbox.receive(second.data)

@@ -1,50 +1,36 @@
-# cython: annotation_typing=False
 """A server's check of each frame, with no key."""
 
 from __future__ import annotations
 
-from collections import OrderedDict
-from typing import Any
-
-import cython
-
+from hashee_codec._bridge import clock_of, header_argument, id_argument, is_id, limits_of
 from hashee_codec._errors import LifecycleError, invalid, over_limit
-from hashee_codec._lifecycle.life import Life, Lives
+from hashee_codec._lifecycle.memory import MemoryTable
+from hashee_codec._lifecycle.record import LIVE, Record, Table, Transactions, load_record, unseen_key
+from hashee_codec._lifecycle.rules import (
+    CLOCK_SKEW,
+    TAG_BYTES,
+    advance,
+    begin,
+    drop_sender,
+    judge,
+    judge_response,
+    refusal,
+)
+from hashee_codec._lifecycle.storage import Store, StoredTransactions
+from hashee_codec._lifecycle.upgrades import ledger_from_1
 from hashee_codec._limits import Clock, Limits
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.stored import COUNT, ID, damaged, member, pack, unpack
+from hashee_codec._sealing.stored import ID, damaged, member, pack, unpack
 
-if not cython.compiled:
-    from hashee_codec._lifecycle.life import (
-        CLOCK_SKEW,
-        enter,
-        judge,
-        judge_response,
-        leave,
-        new_lives,
-        record,
-        remember,
-    )
-    from hashee_codec._lifecycle.saved import artifact_id_of, life_state, restore_life
-    from hashee_codec._limits import clock_of, limits_of
-    from hashee_codec._sealing.header import header_argument
-    from hashee_codec._sealing.ids import id_argument, is_id
-
-_FRAMES_REMEMBERED = 32
+_EARLIER_TAGS = 31 * TAG_BYTES  # with the newest, a card's latest 32 frames are remembered
 
 
 class Ledger:
     """Enforces ownership, revisions, expiry and the limits for many conversations. Threads may share one.
 
     With `rate`, each sender gets that many frames a second, and `burst` of them at once (by default,
-    one second's worth).
+    one second's worth). With `store`, its state is shared with every Ledger on that store.
     """
-
-    lives: Lives
-    spacing: float
-    slack: float
-    paid_until: Any
-    """For each recent sender, oldest first: when its allowance will be full again."""
 
     def __init__(
         self,
@@ -53,18 +39,22 @@ class Ledger:
         burst: int | None = None,
         clock: Clock | None = None,
         limits: Limits | None = None,
+        store: Store | None = None,
     ) -> None:
-        if self.lives is not None:
+        if hasattr(self, "_cards"):
             raise invalid("invalid_argument", "", "this object is initialised already")
-        self.lives = new_lives(limits_of(limits), clock_of(clock), True, _FRAMES_REMEMBERED)
-        self.paid_until = OrderedDict()
         if rate is not None and (type(rate) not in (int, float) or not 1e-6 <= rate <= 1e5):
             raise invalid("invalid_argument", "", "rate must be frames a second, from 0.000001 to 100,000")
         if burst is not None and (rate is None or type(burst) is not int or not 1 <= burst <= 1e9):
             raise invalid("invalid_argument", "", "burst goes with rate, and must be a whole number above 0")
-        if rate is not None:
-            self.spacing = 1.0 / cython.cast(cython.double, rate)
-            self.slack = ((burst or max(int(rate), 1)) - 1) * self.spacing
+        self._limits, clock = limits_of(limits), clock_of(clock)
+        self._spacing = 0 if rate is None else 1 / rate
+        self._slack = 0 if rate is None else ((burst or max(int(rate), 1)) - 1) * self._spacing
+        self._cards: Transactions[Record] = (
+            MemoryTable(clock, scoped=True)
+            if store is None
+            else StoredTransactions(store, "ledger\t", _load, clock, self._limits)
+        )
 
     def admit(self, header: Header, *, sender_id: str, conversation_id: str | None = None) -> None:
         """Records a frame that may be relayed, or raises.
@@ -72,73 +62,49 @@ class Ledger:
         `sender_id` is whom the server has authenticated, and `conversation_id` where they posted it.
         Whether they belong to that conversation is the server's to check.
         """
-        frame = header_argument(header)
-        if frame.type == "push":
-            raise LifecycleError(
-                "wrong_type", "a push notification goes to the push provider, not the conversation"
-            )
-        if id_argument("sender_id", sender_id) != frame.sender_id:
-            raise LifecycleError("wrong_sender", "this frame is in another sender's name", frame.artifact_id)
+        if header_argument(header).type == "push":
+            reason = "a push notification goes to the push provider, not the conversation"
+            raise LifecycleError("wrong_type", reason)
+        if id_argument("sender_id", sender_id) != header.sender_id:
+            raise LifecycleError("wrong_sender", "this frame is in another sender's name", header.artifact_id)
         if (
             conversation_id is not None
-            and id_argument("conversation_id", conversation_id) != frame.conversation_id
+            and id_argument("conversation_id", conversation_id) != header.conversation_id
         ):
-            raise LifecycleError(
-                "wrong_conversation", "this frame belongs to another conversation", frame.artifact_id
-            )
-        lives = self.lives
-        if frame.size > lives.limits.max_frame_bytes:
-            raise over_limit(
-                "too_large", "", "the frame", frame.size, lives.limits.max_frame_bytes, "bytes", "shorten it"
-            )
-        now = enter(lives)
-        try:
-            if frame.type == "group_grant":
-                self._charge(frame, now)
-            elif frame.type == "artifact_response":
-                answered = judge_response(lives, frame)
-                self._charge(frame, now)
-                remember(lives, answered, frame)
-            else:
-                # Refused, not shortened: a card is remembered until its own header can no longer begin it.
-                if (
-                    frame.expires_at is not None
-                    and frame.expires_at > now + lives.limits.max_lifetime + CLOCK_SKEW
-                ):
-                    message = f"a card may live {lives.limits.max_lifetime:,} seconds here; shorten its ttl"
-                    raise LifecycleError("lifetime_too_long", message, frame.artifact_id)
-                life = judge(lives, frame, now)
-                self._charge(frame, now)
-                record(lives, life, frame, now)
-        finally:
-            leave(lives)
+            reason = "this frame belongs to another conversation"
+            raise LifecycleError("wrong_conversation", reason, header.artifact_id)
+        if header.size > self._limits.max_frame_bytes:
+            limit = self._limits.max_frame_bytes
+            raise over_limit("too_large", "", "the frame", header.size, limit, "bytes", "shorten it")
+        self._cards.run(self._admit, header)
+
+    def drop_sender(self, sender_id: str, *, conversation_id: str) -> list[str]:
+        """Ends a sender's live cards in one conversation, which frees their places. Returns their ids."""
+        scope = id_argument("conversation_id", conversation_id) + "\n"
+        return self._cards.run(drop_sender, scope, id_argument("sender_id", sender_id))
 
     def __len__(self) -> int:
-        """How many cards are remembered, live or ended."""
-        enter(self.lives)
-        leave(self.lives)
-        return len(self.lives.cards)
+        """How many cards and grants are remembered, live or ended."""
+        return self._cards.run(lambda table: table.size())
 
     def __bool__(self) -> bool:
         return True
 
     def export(self, *, conversation_id: str | None = None, artifact_id: str | None = None) -> bytes:
         """The state of every card and of the senders' rates, or only of the cards with the given ids."""
-        conversation = None if conversation_id is None else id_argument("conversation_id", conversation_id)
-        card = None if artifact_id is None else id_argument("artifact_id", artifact_id)
-        now = enter(self.lives)
-        try:
-            cards = []
-            life = cython.declare(Life)
-            for life in self.lives.cards.values():
-                if conversation in (None, life.conversation.id) and card in (None, artifact_id_of(life)):
-                    cards.append({**life_state(life), "conversation_id": life.conversation.id})
-            rates = {}
-            if conversation is None and card is None:
-                rates = {sender_id: until for sender_id, until in self.paid_until.items() if until > now}
-            return pack("ledger", {"cards": cards, "rates": rates, "horizon": int(self.lives.horizon)})
-        finally:
-            leave(self.lives)
+        scope = "" if conversation_id is None else id_argument("conversation_id", conversation_id) + "\n"
+        chosen = None if artifact_id is None else id_argument("artifact_id", artifact_id)
+
+        def step(table: Table[Record]) -> bytes:
+            state = table.forgotten()
+            state["trimmed"] = {name: end for name, end in state["trimmed"].items() if name.startswith(scope)}
+            state["cards"] = [
+                each.dump() for each in table.records(scope) if chosen in (None, each.artifact_id)
+            ]
+            state["rates"] = {} if scope or chosen else table.rates()
+            return pack("ledger", state, 2)
+
+        return self._cards.run(step)
 
     @staticmethod
     def restore(
@@ -148,30 +114,71 @@ class Ledger:
         burst: int | None = None,
         clock: Clock | None = None,
         limits: Limits | None = None,
+        store: Store | None = None,
     ) -> Ledger:
-        """A Ledger with exported state. The options are not part of the state."""
-        stored = unpack("ledger", state)
-        ledger = Ledger(rate=rate, burst=burst, clock=clock, limits=limits)
-        ledger.lives.horizon = member(stored, "horizon", COUNT)
-        for card in member(stored, "cards", list):
-            restore_life(ledger.lives, card, member(card, "conversation_id", ID))
+        """A Ledger with exported state. With `store`, the cards that the store lacks are added to it."""
+        stored = unpack("ledger", state, [ledger_from_1])
+        ledger = Ledger(rate=rate, burst=burst, clock=clock, limits=limits, store=store)
+        table: MemoryTable[Record] = MemoryTable(clock, scoped=True)
+        table.load(stored, [_load(card) for card in member(stored, "cards", list)])
         for sender_id, until in member(stored, "rates", dict).items():
-            if not is_id(sender_id) or type(until) not in (int, float):
+            if not is_id(sender_id) or type(until) not in (int, float) or until < 0:
                 raise damaged("a sender's rate is not valid")
-            ledger.paid_until[sender_id] = until
+            table.pay(sender_id, until)
+        if isinstance(ledger._cards, StoredTransactions):
+            ledger._cards.take_over(table)
+        else:
+            ledger._cards = table
         return ledger
 
-    def _charge(self, frame: Header, now: float) -> int:
-        if not self.spacing:
-            return 0
-        sender_id, artifact_id = frame.sender_id, frame.artifact_id
-        until = cython.declare(cython.double, self.paid_until.get(sender_id, now))
-        wait = until - self.slack - now
-        if wait > 1e-5:  # Unix seconds in a double are no finer than this
+    def _admit(self, table: Table[Record], header: Header) -> None:
+        kind, limits = header.type, self._limits
+        if kind == "group_grant":
+            return self._admit_grant(table, header)
+        if kind == "artifact_response":
+            record = judge_response(table, header.conversation_id + "\n", header)
+            if self._spacing:
+                self._charge(table, header)
+            record.seen = header.nonce[:TAG_BYTES] + record.seen[:_EARLIER_TAGS]
+            return None
+        # Refused, not shortened: a card is remembered until its own header can no longer begin it.
+        if (
+            header.expires_at is not None
+            and header.expires_at > table.now + limits.max_lifetime + CLOCK_SKEW + (kind == "artifact_expire")
+        ):
+            message = f"a card may live {limits.max_lifetime:,} seconds here; shorten its ttl"
+            raise LifecycleError("lifetime_too_long", message, header.artifact_id)
+        key = f"{header.conversation_id}\n{header.artifact_id}"
+        found = judge(table, key, header, limits)
+        if self._spacing:
+            self._charge(table, header)
+        record = found or begin(table, Record, key, header, limits)
+        advance(table, record, header, limits)
+        record.seen = header.nonce[:TAG_BYTES] + record.seen[:_EARLIER_TAGS]
+        if record.state != LIVE:
+            table.trim(record.scope, record.owner)
+        return None
+
+    def _admit_grant(self, table: Table[Record], header: Header) -> None:
+        """A grant is remembered as an ended card whose id is its nonce."""
+        key = f"{header.conversation_id}\n{header.nonce.hex()}"
+        if table.get(unseen_key(key, header.sender_id)):
+            raise refusal("duplicate", header.artifact_id)
+        if self._spacing:
+            self._charge(table, header)
+        record = begin(table, Record, key, header, self._limits)
+        table.trim(record.scope, record.owner)
+
+    def _charge(self, table: Table[Record], header: Header) -> None:
+        until, now = table.paid_until(header.sender_id), table.now
+        wait = until - self._slack - now
+        if wait > self._spacing + CLOCK_SKEW:  # it was paid by a clock that was ahead
+            until = now
+        elif wait > 1e-5:  # Unix seconds in a double are no finer than this
             message = f"too many frames; send this one again in {wait:.3f} s"
-            raise LifecycleError("rate_limited", message, artifact_id, wait)
-        self.paid_until[sender_id] = max(until, now) + self.spacing
-        self.paid_until.move_to_end(sender_id)
-        while next(iter(self.paid_until.values())) < now:
-            self.paid_until.popitem(last=False)
-        return 0
+            raise LifecycleError("rate_limited", message, header.artifact_id, wait)
+        table.pay(header.sender_id, max(until, now) + self._spacing)
+
+
+def _load(state: object) -> Record:
+    return load_record(Record, state, member(state, "conversation_id", ID) + "\n")

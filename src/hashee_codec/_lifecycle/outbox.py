@@ -1,80 +1,69 @@
-# cython: annotation_typing=False
 """A sender's cards: hand over each as it should now look, and get the right frame."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from datetime import timedelta
+from functools import partial
 from typing import Any, Literal
 
-import cython
-
-from hashee_codec._errors import LifecycleError, invalid
-from hashee_codec._lifecycle.keeper import Content, Keeper
-from hashee_codec._lifecycle.life import Life
-from hashee_codec._lifecycle.pacing import Pacer
-from hashee_codec._lifecycle.sent import Sent
+from hashee_codec._bridge import (
+    Checked,
+    check_new,
+    flag_argument,
+    header_argument,
+    id_argument,
+    is_id,
+    read_frame,
+)
+from hashee_codec._errors import invalid
+from hashee_codec._lifecycle import pacing
+from hashee_codec._lifecycle.card import Answer
+from hashee_codec._lifecycle.mailbox import Mailbox
+from hashee_codec._lifecycle.memory import MemoryTable
+from hashee_codec._lifecycle.progress import dump_progress, load_progress
+from hashee_codec._lifecycle.receiving import accept, open_response
+from hashee_codec._lifecycle.responses import answer_of
+from hashee_codec._lifecycle.rules import known, known_live, updates_left
+from hashee_codec._lifecycle.sender import Cards, Sender
+from hashee_codec._lifecycle.sent_card import PACED, SentCard, draft_of, latest, load_sent_card
+from hashee_codec._lifecycle.storage import Store, StoredTransactions
+from hashee_codec._lifecycle.upgrades import outbox_from_1
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
+from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.stored import damaged, member
-
-if not cython.compiled:
-    from hashee_codec._artifact.envelope import flag_argument, text_argument
-    from hashee_codec._lifecycle.life import (
-        EXPIRED,
-        LIVE,
-        enter,
-        judge_beginning,
-        judge_response,
-        leave,
-        live,
-        record,
-        refusal,
-        remaining,
-    )
-    from hashee_codec._lifecycle.pacing import (
-        has_failed,
-        new_pacer,
-        next_frame,
-        next_wait,
-        owe,
-        send_now,
-        send_or_hold,
-        settle,
-    )
-    from hashee_codec._lifecycle.responses import accept, new_responses
-    from hashee_codec._lifecycle.sent import (
-        expiry_frame,
-        frame_again,
-        private_copy,
-        restore_sent,
-        sent_state,
-        successor,
-        whole_frame,
-    )
-    from hashee_codec._sealing.codec import expiry_of
-    from hashee_codec._sealing.frame import read_frame
-    from hashee_codec._sealing.ids import id_argument, is_id
-
-_IDS_REMEMBERED = 1000
+from hashee_codec._sealing.stored import State, damaged, member, unpack
 
 
-class Outbox(Keeper):
+class Outbox(Mailbox[SentCard]):
     """Sends and updates cards in one conversation, and checks the answers. Threads may share one.
 
     It uses the Codec's clock and limits. With `compact`, an update is a JSON Patch where that is smaller.
+    With `store`, its state is shared with every Outbox of this conversation and sender. There it is
+    encrypted under `storage_key` (32 random bytes), or by default under a key that the sealer derives.
     """
 
-    pacer: Pacer
-    used_ids: dict[str, None]
-    """The latest ids that the caller chose. Under a reused id, an old card's frames would fit the new one."""
+    _kind = "outbox"
 
-    def __init__(self, codec: Codec, *, compact: bool = False) -> None:
-        compact = flag_argument("compact", compact)
-        self._start(codec, "outbox", 0)
-        self.pacer = new_pacer(self.codec, self.lives, compact)
-        self.used_ids = {}
+    def __init__(
+        self,
+        codec: Codec,
+        *,
+        compact: bool = False,
+        store: Store | None = None,
+        storage_key: bytes | None = None,
+    ) -> None:
+        super().__init__(codec)
+        self._sender = Sender(codec, flag_argument("compact", compact), store is not None)
+        if store is not None:
+            prefix = f"outbox\t{codec.conversation_id}\t{codec.sender_id or ''}\t"
+            load, secret = partial(load_sent_card, codec), _storage_key(codec, storage_key)
+            self._cards = StoredTransactions(store, prefix, load, codec.clock, codec.limits, secret)
+        elif storage_key is not None:
+            raise invalid("invalid_argument", "", "storage_key goes with store")
+        else:
+            self._cards = MemoryTable(codec.clock)
 
     def send(
         self,
@@ -86,30 +75,21 @@ class Outbox(Keeper):
         artifact_id: str | None = None,
         ttl: float | timedelta | None = None,
         expires_at: float | None = None,
-        responses: Literal["once", "many"] | None = None,
+        responses: Literal["first", "once", "many"] | None = None,
         responders: Collection[str] | None = None,
+        actions: Collection[str] | None = None,
         conversation_id: str | None = None,
     ) -> Frame:
-        """Begins a card. `responses` and `responders` say which answers count.
+        """Begins a card. `responses`, `responders` and `actions` say which answers count.
 
         The other options are those of `Codec.seal_artifact`.
         """
-        codec = self.codec
+        codec = self._codec
         codec._same_conversation(conversation_id)
-        card: Sent = cython.declare(Sent, Sent.__new__(Sent))
-        card.title = text_argument("title", title, codec.limits)
-        card.summary = text_argument("summary", summary, codec.limits)
-        card.forwardable = flag_argument("forwardable", forwardable)
-        card.responses = new_responses(responses, responders)
-        card.artifact = private_copy(codec.limits, artifact)
-        now = enter(self.lives)
-        try:
-            end = expiry_of(ttl, expires_at, now, codec.limits)
-            card.ttl = max(int(end - now), 1)
-            chosen = None if artifact_id is None else id_argument("artifact_id", artifact_id)
-            return self._begin(card, chosen, end, None, now)[0]
-        finally:
-            leave(self.lives)
+        draft = draft_of(
+            codec.limits, artifact, title, summary, forwardable, artifact_id, responses, responders, actions
+        )
+        return self._cards.run(self._sender.send, draft, ttl, expires_at)
 
     def update(
         self, artifact_id: str, new_artifact: Mapping[str, Any], *, final: bool = False
@@ -118,13 +98,11 @@ class Outbox(Keeper):
 
         The last update that a card may have needs `final=True`.
         """
-        now = enter(self.lives)
-        try:
-            return send_now(
-                self.pacer, self._known(artifact_id), new_artifact, flag_argument("final", final), now
-            )
-        finally:
-            leave(self.lives)
+        if final is not False:
+            final = flag_argument("final", final)
+        return self._cards.run(
+            self._sender.update, id_argument("artifact_id", artifact_id), new_artifact, final
+        )
 
     def stage(
         self, artifact_id: str, new_artifact: Mapping[str, Any], *, interval: float = 0.2
@@ -134,168 +112,163 @@ class Outbox(Keeper):
         Frames are `interval` seconds apart, and further once half of the card's updates are spent. A
         later state replaces a held one. The last update is kept for `final=True`.
         """
-        if type(interval) not in (int, float) or not 0 <= interval < 1e9:
-            raise invalid("invalid_argument", "", "interval must be seconds, 0 or more")
-        copy = private_copy(self.codec.limits, new_artifact)
-        now = enter(self.lives)
-        try:
-            life = live(self.lives, self.codec.conversation_id, id_argument("artifact_id", artifact_id))
-            return send_or_hold(self.pacer, life, copy, interval, now)
-        finally:
-            leave(self.lives)
+        interval, card = interval_argument(interval), check_new(new_artifact, self._codec.limits)
+        return self._cards.run(self._stage, id_argument("artifact_id", artifact_id), card, interval)
 
     def flush(self, *, final: bool = False) -> Frame | None:
-        """One frame whose turn has come, for a held state or a failed delivery; None when there is no more.
+        """One frame whose turn has come, or None when there is no more.
 
-        With `final`, nothing waits for its turn, and a held state may take a card's last update.
+        It is for a held state, a failed delivery, or a frame that another Outbox left unconfirmed. With
+        `final`, nothing waits for its turn, and a held state may take a card's last update.
         """
-        now = enter(self.lives)
-        try:
-            return next_frame(self.pacer, flag_argument("final", final), now)
-        finally:
-            leave(self.lives)
+        return self._cards.run(self._flush, flag_argument("final", final))
 
     def next_flush(self) -> float | None:
         """Seconds until `flush` has a frame, or None if only another call can give it one."""
-        now = enter(self.lives)
-        try:
-            wait: float | None = next_wait(self.pacer, now)
-            return wait
-        finally:
-            leave(self.lives)
+        return self._cards.run(self._sender.next_wait, f"{self._sender.carrier}/")
 
     def expire(self, artifact_id: str) -> Frame:
-        """Ends a card. After `failed` or `restore`, a second call gives another."""
-        now = enter(self.lives)
-        try:
-            life = self._known(artifact_id)
-            if life.state == LIVE:
-                return self._end(life, now)
-            if life.state != EXPIRED or not life.unsure:
-                raise refusal("ended", life.key)
-            frame = frame_again(self.codec, life)
-            settle(self.pacer, life)
-            return frame
-        finally:
-            leave(self.lives)
+        """Ends a card. While the expiry may not have arrived, a second call gives another."""
+        key = id_argument("artifact_id", artifact_id)
+        return self._cards.run(lambda table: self._sender.expire(table, known(table, key)))
+
+    def delivered(self, frame: Frame | bytes | str) -> None:
+        """Confirms that the server has a frame. With a store, the card's next update can then be a diff."""
+        self._cards.run(self._delivered, self._own_header(frame))
 
     def failed(self, frame: Frame | bytes | str) -> None:
         """Says that a frame was not delivered, or may not have been. The card's next frame is whole."""
-        header = (
-            cython.cast(Frame, frame).header if type(frame) is Frame else read_frame(frame, self.codec.limits)
-        )
-        if header is None or (header.conversation_id, header.sender_id) != (
-            self.codec.conversation_id,
-            self.codec.sender_id,
-        ):
-            raise invalid("invalid_argument", "", "this frame is not from this Outbox")
-        enter(self.lives)
-        try:
-            life = cython.declare(Life, self.lives.cards.get(header.artifact_id))
-            if life is not None:  # else its time has passed, and there is nothing to make good
-                owe(self.pacer, life, True)
-        finally:
-            leave(self.lives)
+        self._cards.run(self._failed, self._own_header(frame))
 
     def resend(self, artifact_id: str) -> Frame:
         """The whole card as it stands, or its expiry, for a reader who is behind. It spends no update."""
-        enter(self.lives)
-        try:
-            return frame_again(self.codec, self._known(artifact_id))
-        finally:
-            leave(self.lives)
+        key = id_argument("artifact_id", artifact_id)
+        return self._cards.run(lambda table: self._sender.again(known(table, key)))
 
     def updates_left(self, artifact_id: str) -> int:
         """How many more updates the card may have, the final one included."""
-        enter(self.lives)
-        try:
-            return remaining(self.lives, self._known(artifact_id))
-        finally:
-            leave(self.lives)
+        key = id_argument("artifact_id", artifact_id)
+        return self._cards.run(lambda table: updates_left(known(table, key), self._codec.limits))
 
     def rollover(self, artifact_id: str, new_artifact: Mapping[str, Any] | None = None) -> list[Frame]:
         """Goes on in a new card with the same options, showing `new_artifact` or else the newest state.
 
         Returns the old card's expiry, unless it has ended already, and then the new card.
         """
-        given = None if new_artifact is None else private_copy(self.codec.limits, new_artifact)
-        now = enter(self.lives)
-        try:
-            life = self._known(artifact_id)
-            card = successor(life, given)
-            return self._begin(card, None, int(now) + card.ttl, life if life.state == LIVE else None, now)
-        finally:
-            leave(self.lives)
+        key = id_argument("artifact_id", artifact_id)
+        card = None if new_artifact is None else check_new(new_artifact, self._codec.limits)
+        return self._cards.run(lambda table: self._sender.rollover(table, known(table, key), card))
+
+    def latest_id(self, artifact_id: str) -> str:
+        """The id of the card that goes on from this one after any rollovers."""
+        return self._cards.run(latest, id_argument("artifact_id", artifact_id)).key
 
     def receive(self, data: bytes | bytearray | memoryview | str) -> Message:
         """Opens a response, and returns it only if it counts as an answer to one of these cards."""
-        message = self.codec._open(read_frame(data, self.codec.limits))
-        if message.header.type != "artifact_response":
-            raise LifecycleError("wrong_type", "an Outbox takes only responses", message.header.artifact_id)
-        enter(self.lives)
-        try:
-            life = judge_response(self.lives, message.header)
-            card = cython.declare(Sent, life.content)
-            accept(card.responses, card.artifact, card.staged, life.revision, message, self.codec.limits)
-            card.awaited = True
-            return message
-        finally:
-            leave(self.lives)
+        message = open_response(self._codec, data)
+        self._cards.run(accept, message, self._codec.limits)
+        return message
+
+    def answers(self, artifact_id: str) -> list[Answer]:
+        """The accepted answers of a "first" or "once" card, oldest first. They outlast its expiry."""
+        key = id_argument("artifact_id", artifact_id)
+        return self._cards.run(lambda table: self._answers(known(table, key)))
 
     @staticmethod
-    def restore(codec: Codec, state: bytes | str, *, compact: bool = False) -> Outbox:
+    def restore(
+        codec: Codec,
+        state: bytes | str,
+        *,
+        compact: bool = False,
+        store: Store | None = None,
+        storage_key: bytes | None = None,
+    ) -> Outbox:
         """An Outbox with the state that was exported for this conversation and sender.
 
         Frames sealed before the export may not have been sent, so each card's first update is whole.
+        With `store`, the cards that the store lacks are added to it.
         """
-        outbox = Outbox(codec, compact=compact)
-        used = member(outbox._load(state), "used_ids", list)
-        if not all([is_id(name) for name in used]):
+        outbox = Outbox(codec, compact=compact, store=store, storage_key=storage_key)
+        stored = unpack("outbox", state, [outbox_from_1])
+        outbox._check_origin(stored)
+        used = member(stored, "used_ids", list)
+        if not all(map(is_id, used)):
             raise damaged("an id in it is not valid")
-        outbox.used_ids = dict.fromkeys(used)
+        outbox._sender.used_ids = dict.fromkeys(used)
+        table: MemoryTable[SentCard] = MemoryTable(codec.clock)
+        records = [load_sent_card(codec, card) for card in member(stored, "cards", list)]
+        table.load(stored, records)
+        table.now = float("inf")  # each card is scheduled from its last frame, without reading the clock
+        for record in records:
+            pacing.schedule(table, record, codec.limits)
+        load_progress(table, stored)
+        if isinstance(outbox._cards, StoredTransactions):
+            outbox._cards.take_over(table)
+        else:
+            outbox._cards = table
         return outbox
 
-    # C methods.
-
-    def _begin(
-        self, card: Sent, artifact_id: str | None, expires_at: int, replaced: Life | None, now: float
-    ) -> list[Frame]:
-        """The expiry of the `replaced` card, if there is one, and then the new card's frame."""
-        frame = whole_frame(self.codec, card, card.artifact, artifact_id, 0, expires_at, now)
-        key = frame.header.artifact_id
-        if key in self.lives.cards or key in self.used_ids:
-            raise LifecycleError("id_in_use", "a card with this id has been sent; use a new id", key)
-        judge_beginning(self.lives, frame.header, now, replaced is not None)
-        frames = [frame] if replaced is None else [self._end(replaced, now), frame]
-        life = record(self.lives, None, frame.header, now)
-        life.content, card.sent_at = card, now
-        settle(self.pacer, life)
-        if artifact_id is not None or card.artifact.get("artifact_id") == key:
-            self.used_ids[key] = None
-            if len(self.used_ids) > _IDS_REMEMBERED:
-                del self.used_ids[next(iter(self.used_ids))]
-        return frames
-
-    def _end(self, life: Life, now: float) -> Frame:
-        frame = expiry_frame(self.codec, life, life.revision + 1)
-        record(self.lives, life, frame.header, now)
-        settle(self.pacer, life)
+    def _stage(self, table: Cards, artifact_id: str, card: Checked, interval: float) -> Frame | None:
+        record, limits = known_live(table, artifact_id), self._codec.limits
+        gap = pacing.stretched(record, interval, limits)
+        if updates_left(record, limits) == 1 or pacing.after(record, gap, table.now):
+            self._sender.hold(table, record, card, interval, PACED)
+            return None
+        frame = self._sender.update(table, artifact_id, card.artifact, False)
+        record.interval = interval
         return frame
 
-    def _own_state(self, whole: bool) -> dict[str, Any]:
-        return {"used_ids": list(self.used_ids) if whole else []}
+    def _flush(self, table: Cards, final: bool) -> Frame | None:
+        sender = self._sender
+        if record := sender.first_unsent(table, f"{sender.carrier}/"):
+            return sender.carry(table, record)
+        frames = sender.next_frames(table, final)
+        for frame in frames[1:]:  # the second frame of a rollover waits for the next call
+            record = known(table, frame.artifact_id)
+            record.unsent, record.carrier = frame, ""
+            table.reindex(record)
+        return frames[0] if frames else None
 
-    def _more_state(self, life: Life) -> dict[str, Any]:
-        state = {} if life.content is None else sent_state(life.content)
-        return {**state, "failed": has_failed(self.pacer, life)}
+    def _delivered(self, table: Cards, header: Header) -> None:
+        record = table.get(header.artifact_id)
+        if record is not None and self._sender.is_unsent(record, header.nonce):
+            self._sender.settle(table, record)
 
-    def _restored_content(self, life: Life, state: dict[str, Any]) -> Content | None:
-        if life.owner != self.codec.sender_id or "\t" in life.key or life.revision > 1 << 30:
-            raise damaged("it holds a card that this sender did not send")
-        card: Sent | None = cython.declare(
-            Sent, None if life.state == EXPIRED else restore_sent(self.codec, life, state)
-        )
-        life.unsure = True
-        if member(state, "failed", bool) or (card is not None and card.staged is not None):
-            owe(self.pacer, life, state["failed"])
-        return card
+    def _failed(self, table: Cards, header: Header) -> None:
+        record = table.get(header.artifact_id)
+        if record is not None:  # else its time has passed, and there is nothing to make good
+            self._sender.fail(table, record)
+
+    def _answers(self, record: SentCard) -> list[Answer]:
+        return [answer_of(state, self._codec.conversation_id) for state in record.responses.answers]
+
+    def _own_header(self, frame: object) -> Header:
+        codec = self._codec
+        header = header_argument(frame.header if type(frame) is Frame else read_frame(frame, codec.limits))
+        if (header.conversation_id, header.sender_id) != (codec.conversation_id, codec.sender_id):
+            raise invalid("invalid_argument", "", "this frame is not from this Outbox")
+        return header
+
+    def _exported(self, record: SentCard) -> State:
+        return {**record.dump(), "unsure": True}  # frames sealed after the export may have reached readers
+
+    def _more_state(self, table: Cards, whole: bool) -> State:
+        if not whole:
+            return {"used_ids": [], "cursor": None, "unfinished": []}
+        return {"used_ids": list(self._sender.used_ids), **dump_progress(table)}
+
+
+def interval_argument(interval: Any) -> float:
+    if type(interval) not in (int, float) or not 0 <= interval < 1e9:
+        raise invalid("invalid_argument", "", "interval must be seconds, 0 or more")
+    return float(interval)
+
+
+def _storage_key(codec: Codec, given: object) -> bytes:
+    derive = getattr(codec.sealer, "storage_key", None)
+    if given is None and derive is None:
+        raise invalid("invalid_argument", "", "this sealer derives no key for the store; pass storage_key")
+    key = derive() if given is None and derive is not None else given
+    if type(key) is not bytes or len(key) != 32:
+        raise invalid("invalid_key", "", "storage_key must be 32 random bytes")
+    return key

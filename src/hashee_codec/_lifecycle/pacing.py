@@ -3,139 +3,57 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Any
 
-import cython
-
-from hashee_codec._lifecycle.life import Life, Lives
-from hashee_codec._lifecycle.sent import Sent
-from hashee_codec._sealing.codec import Codec
-from hashee_codec._sealing.frame import Frame
-
-if not cython.compiled:
-    from hashee_codec._lifecycle.life import LIVE, remaining
-    from hashee_codec._lifecycle.sent import check_sendable, frame_again, send_update
+from hashee_codec._lifecycle.record import Table
+from hashee_codec._lifecycle.rules import updates_left
+from hashee_codec._lifecycle.sent_card import FINAL, ROLLING, STALLED, SentCard
+from hashee_codec._limits import Limits
 
 # Over a card's last updates each wait is a fifth longer than the one before, so that a long job goes on
 # moving rather than stopping early. At five frames a second to begin with, 100 updates last two hours.
 _SLOWED_UPDATES = 50
 _SLOWING = 1.2
 
+LONGEST_HOLD = 5.0
+"""The seconds to which a wait may be stretched for a card that can roll over."""
 
-class Pacer:
-    """Every call is made with the lock of `lives` held."""
-
-    codec: Codec
-    lives: Lives
-    compact: cython.bint
-    waiting: dict[str, bool]
-    """The cards that are owed a frame: True for a failed delivery, False for a held state alone."""
+_NEVER = 9e12
 
 
-def new_pacer(codec: Codec, lives: Lives, compact: cython.bint) -> Pacer:
-    pacer: Pacer = Pacer.__new__(Pacer)
-    pacer.codec, pacer.lives, pacer.compact, pacer.waiting = codec, lives, compact, {}
-    return pacer
+def schedule(table: Table[SentCard], record: SentCard, limits: Limits) -> None:
+    """Must follow any change to what a card is owed."""
+    record.due = None
+    if record.failed or record.staged is not None:
+        gap = _gap(record, limits)
+        record.due = _NEVER if gap == inf else min(record.sent_at, table.now) + gap
+    table.reindex(record)
 
 
-def owe(pacer: Pacer, life: Life, failed: cython.bint) -> cython.int:
-    if len(pacer.waiting) > len(pacer.lives.cards):  # a sender who never flushes must not pile up ids
-        _owed(pacer)
-    pacer.waiting[life.key] = failed or has_failed(pacer, life)
-    life.unsure |= failed
-    return 0
+def wait(record: SentCard, limits: Limits, now: float) -> float:
+    """Seconds until the frame that a card is owed may go, or infinity if waiting will not bring it."""
+    gap = _gap(record, limits)
+    return gap if gap == inf else after(record, gap, now)
 
 
-def has_failed(pacer: Pacer, life: Life) -> cython.bint:
-    return pacer.waiting.get(life.key) is True
-
-
-def settle(pacer: Pacer, life: Life) -> cython.int:
-    """Notes that readers have been sent all there is of a card."""
-    life.unsure = False
-    if pacer.waiting:
-        pacer.waiting.pop(life.key, None)
-    return 0
-
-
-def send_now(
-    pacer: Pacer, life: Life, artifact: object, final: cython.bint, now: cython.double
-) -> Frame | None:
-    frame: Frame | None = send_update(pacer.codec, pacer.lives, life, artifact, pacer.compact, final, now)
-    settle(pacer, life)
-    return frame
-
-
-def send_or_hold(
-    pacer: Pacer, life: Life, artifact: dict[str, Any], interval: cython.double, now: cython.double
-) -> Frame | None:
-    """`artifact` is a private copy, and the card is live."""
-    card: Sent = life.content
-    frame: Frame | None = None
-    if remaining(pacer.lives, life) > 1 and not _wait(pacer, life, interval, now):
-        frame = send_now(pacer, life, artifact, False, now)
-    else:
-        # Refused now, since a state that could never go would fail every later flush.
-        check_sendable(pacer.codec, life, artifact, pacer.codec.limits.max_artifact_bytes)
-        card.staged = artifact
-        owe(pacer, life, False)
-    card.interval = interval
-    return frame
-
-
-def next_frame(pacer: Pacer, final: cython.bint, now: cython.double) -> Frame | None:
-    life: Life
-    for life in _owed(pacer):
-        if final or not _owed_wait(pacer, life, now):
-            frame: Frame | None = _send_owed(pacer, life, final, now)
-            if frame is not None:
-                return frame
-    return None
-
-
-def next_wait(pacer: Pacer, now: cython.double) -> Any:
-    wait = min([_owed_wait(pacer, life, now) for life in _owed(pacer)], default=inf)
-    return None if wait == inf else wait
-
-
-@cython.cfunc
-def _owed(pacer: Pacer) -> list[Life]:
-    """The cards that are owed a frame. Those whose time has passed are dropped."""
-    pacer.waiting = {key: failed for key, failed in pacer.waiting.items() if key in pacer.lives.cards}
-    return [pacer.lives.cards[key] for key in pacer.waiting]
-
-
-@cython.cfunc
-def _owed_wait(pacer: Pacer, life: Life, now: cython.double) -> cython.double:
-    card: Sent | None = life.content
-    if card is None:
-        return 0
-    if remaining(pacer.lives, life) <= 1 and not has_failed(pacer, life):
-        return inf
-    return _wait(pacer, life, card.interval, now)
-
-
-@cython.cfunc
-def _wait(pacer: Pacer, life: Life, interval: cython.double, now: cython.double) -> cython.double:
-    """Seconds until the card's next paced frame may go."""
-    card: Sent = life.content
-    if not card.awaited and not has_failed(pacer, life):
-        slowed = min(_SLOWED_UPDATES, pacer.lives.limits.max_updates // 2)
-        interval *= _SLOWING ** max(slowed - remaining(pacer.lives, life), 0)
+def after(record: SentCard, gap: float, now: float) -> float:
+    """Seconds until `gap` has passed since the card's last frame."""
     # A clock that was set back must not hold a state until it has caught up.
-    return max(card.sent_at + interval - now, 0) if now > card.sent_at - interval else 0
+    return max(record.sent_at + gap - now, 0) if now > record.sent_at - gap else 0
 
 
-@cython.cfunc
-def _send_owed(pacer: Pacer, life: Life, final: cython.bint, now: cython.double) -> Frame | None:
-    card: Sent | None = life.content
-    if life.state == LIVE and card is not None and card.staged is not None:
-        if final or remaining(pacer.lives, life) > 1:
-            return send_now(pacer, life, card.staged, final, now)
-    frame: Frame = frame_again(pacer.codec, life)
-    settle(pacer, life)
-    if card is not None:
-        card.sent_at = now
-        if card.staged is not None:  # it goes on waiting for the last update
-            owe(pacer, life, False)
-    return frame
+def stretched(record: SentCard, interval: float, limits: Limits) -> float:
+    if record.awaited or record.failed:
+        return interval
+    slowed = min(_SLOWED_UPDATES, limits.max_updates // 2)
+    return interval * _SLOWING ** max(slowed - updates_left(record, limits), 0)
+
+
+def _gap(record: SentCard, limits: Limits) -> float:
+    if record.pace == STALLED:
+        return inf
+    if record.card is None or record.pace == FINAL:
+        return 0
+    gap = stretched(record, record.interval, limits)
+    if record.pace == ROLLING:
+        return min(gap, max(record.interval, LONGEST_HOLD))
+    return gap if record.failed or updates_left(record, limits) > 1 else inf

@@ -1,145 +1,191 @@
-"""Which responses to one card count: who may answer, which revision, how often, and no replays."""
+"""What an Outbox keeps in order to judge the answers to one card, and the answers that it has accepted."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-import cython
-
-from hashee_codec._artifact import rules
-from hashee_codec._errors import LifecycleError, invalid
+from hashee_codec._bridge import (
+    Checked,
+    action_argument,
+    canonical,
+    id_argument,
+    is_id,
+    parse_text,
+    same,
+    sha256,
+)
+from hashee_codec._errors import JSONSyntaxError, invalid
+from hashee_codec._lifecycle.card import Answer
+from hashee_codec._lifecycle.questions import default_policy, question_of
+from hashee_codec._lifecycle.replays import Replays
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.stored import COUNT, damaged, member
+from hashee_codec._sealing.stored import COUNT, ID, State, damaged, member
 
-if not cython.compiled:
-    from hashee_codec._json.tree import same
-    from hashee_codec._lifecycle.answers import check_answer, question_of
-    from hashee_codec._lifecycle.life import refusal
-    from hashee_codec._sealing.ids import id_argument, is_count, is_id
-
-RECORDS_A_SENDER = 64
-
-_ANSWERED_ONCE = cython.declare(
-    frozenset, frozenset([name for name, shape in rules.PAYLOADS.items() if shape.answered_once])
-)
+_POLICIES = (None, "first", "once", "many")
+_NONE = type(None)
 
 
 class Responses:
-    policy: str | None
-    """"once", "many", or None to follow the kind of card, which an update may change."""
-    responders: frozenset[str] | None
-    past: list[Any]
-    """The earlier revisions that can still be answered: {"first", "last", "question"} for each run."""
-    senders: dict[str, Any]
-    """For each sender, "latest" is its newest answers as nonce: (revision, sequence), and "dropped" the
-    highest sequence dropped from there for each revision.
+    __slots__ = (
+        "actions",
+        "answers",
+        "carried",
+        "deadline",
+        "decided",
+        "hashes",
+        "past",
+        "policy",
+        "responders",
+        "senders",
+    )
 
-    An answer no newer than that is refused, so dropping a record never lets its replay in.
-    """
+    def __init__(
+        self, policy: str | None, responders: frozenset[str] | None, actions: frozenset[str] | None
+    ) -> None:
+        self.policy = policy
+        """None follows the kind of card, which an update may change."""
+        self.responders, self.actions = responders, actions
+        self.past: list[State] = []
+        """The earlier revisions that can still be answered, as runs that ask the same question."""
+        self.hashes: dict[str, str] = {}
+        """The hash of what each of those revisions showed."""
+        self.senders: dict[str, Replays] = {}
+        self.answers: list[State] = []
+        self.decided = False
+        self.deadline: float | None = None
+        self.carried: str | None = None
+        """The card that this one took over from, if it began by showing the same."""
 
-
-def new_responses(policy: Any, responders: Any) -> Responses:
-    if policy is not None and (type(policy) is not str or policy not in ("once", "many")):
-        raise invalid("invalid_argument", "", 'responses must be "once" or "many"')
-    if responders is not None and type(responders) not in (list, tuple, set, frozenset):
-        raise invalid("invalid_argument", "", "responders must be a list or a set of sender ids")
-    responses: Responses = Responses.__new__(Responses)
-    responses.policy, responses.past, responses.senders = policy, [], {}
-    if responders is not None:
-        responses.responders = frozenset([id_argument("each of responders", name) for name in responders])
-    return responses
-
-
-@cython.cfunc
-@cython.exceptval(-1)
-def _is_once(responses: Responses, artifact: dict[str, Any]) -> cython.bint:
-    if responses.policy is not None:
-        return responses.policy == "once"
-    return "blocks" in artifact or artifact["subtype"] in _ANSWERED_ONCE
-
-
-def supersede(responses: Responses, artifact: dict[str, Any], revision: cython.longlong) -> cython.int:
-    """Notes what `revision` asked, now that a later one follows it, if it can still be answered."""
-    if not _is_once(responses, artifact):
-        question = question_of(artifact)
-        run = responses.past[-1] if responses.past else None
-        if run is not None and run["last"] == revision - 1 and same(run["question"], question):
+    def keep_answerable(self, revision: int, artifact: dict[str, Any], shown: str) -> None:
+        """Notes what `revision` asked, now that a later one follows it."""
+        question, decision = question_of(artifact), default_policy(artifact) == "first"
+        self.hashes[str(revision)] = shown
+        run = self.past[-1] if self.past else None
+        if (
+            run
+            and run["last"] == revision - 1
+            and run["decision"] == decision
+            and same(run["question"], question)
+        ):
             run["last"] = revision
         else:
-            responses.past.append({"first": revision, "last": revision, "question": question})
-    return 0
+            self.past.append(
+                {"first": revision, "last": revision, "question": question, "decision": decision}
+            )
+
+    def start_timer(self, old: dict[str, Any] | None, new: dict[str, Any], now: float) -> None:
+        """A timeout runs from the frame that first named it. Other updates do not put it off."""
+        timeout = timeout_of(new)
+        if timeout is None:
+            self.deadline = None
+        elif (
+            old is None
+            or timeout_of(old) != timeout
+            or old["payload"].get("call_id") != new["payload"].get("call_id")
+        ):
+            self.deadline = now + timeout
+
+    def successor(self, carried: str | None, revision: int) -> Responses:
+        """For the card that goes on. If it shows what `carried` did at `revision`, those answers stand."""
+        responses = Responses(self.policy, self.responders, self.actions)
+        responses.decided, responses.deadline, responses.carried = self.decided, self.deadline, carried
+        if self.decided:
+            responses.answers = self.answers[-1:]
+        elif carried:
+            last = {"artifact_id": carried, "revision": revision}.items()
+            responses.answers = [it for it in self.answers if not revision or last <= it.items()]
+        for sender_id, replays in self.senders.items() if carried else ():
+            if replays.has_answered(revision):
+                responses.senders[sender_id] = Replays()
+                responses.senders[sender_id].dropped["0"] = [0, 0]
+        return responses
+
+    def dump(self) -> State:
+        state = {name: getattr(self, name) for name in self.__slots__}
+        state["senders"] = {sender_id: replays.dump() for sender_id, replays in self.senders.items()}
+        for name in ("responders", "actions"):
+            state[name] = None if state[name] is None else sorted(state[name])
+        return state
+
+    @staticmethod
+    def load(state: State, load_card: Callable[[dict[str, Any]], Checked]) -> Responses:
+        policy = member(state, "policy", (str, _NONE))
+        responders, actions = (member(state, name, (list, _NONE)) for name in ("responders", "actions"))
+        hashes = member(state, "hashes", dict)
+        texts = [*(actions or ()), *hashes.values()]
+        if policy not in _POLICIES or not all(map(is_id, responders or ())) or set(map(type, texts)) - {str}:
+            raise damaged("a card's rule for responses is not valid")
+        responses = Responses(
+            policy, *(None if it is None else frozenset(it) for it in (responders, actions))
+        )
+        for run in member(state, "past", list):
+            question = member(run, "question", (dict, _NONE))
+            loaded = {name: member(run, name, COUNT) for name in ("first", "last")}
+            loaded["question"] = None if question is None else question_of(load_card(question).artifact)
+            responses.past.append({**loaded, "decision": member(run, "decision", bool)})
+        responses.senders = {
+            name: Replays.load(each) for name, each in member(state, "senders", dict).items()
+        }
+        responses.answers = [load_answer(answer) for answer in member(state, "answers", list)]
+        responses.hashes, responses.decided = hashes, member(state, "decided", bool)
+        responses.deadline = member(state, "deadline", (int, float, _NONE))
+        responses.carried = member(state, "carried", (str, _NONE))
+        return responses
 
 
-def accept(
-    responses: Responses,
-    artifact: dict[str, Any],
-    staged: dict[str, Any] | None,
-    revision: cython.longlong,
-    message: Message,
-    limits: Limits,
-) -> cython.int:
-    """Raises unless `message` counts as an answer to the card, now at `revision`. Only then records it."""
+def responses_argument(policy: Any, responders: Any, actions: Any, limits: Limits) -> Responses:
+    if not isinstance(policy, (str, _NONE)) or policy not in _POLICIES:
+        raise invalid("invalid_argument", "", 'responses must be "first", "once" or "many"')
+    for name, given in (("responders", responders), ("actions", actions)):
+        if given is not None and type(given) not in (list, tuple, set, frozenset):
+            raise invalid("invalid_argument", "", f"{name} must be a list or a set of strings")
+    if responders is not None:
+        responders = frozenset([id_argument("each of responders", name) for name in responders])
+    if actions is not None:
+        actions = frozenset([action_argument(action, limits) for action in actions])
+    return Responses(_POLICIES[_POLICIES.index(policy)], responders, actions)
+
+
+def timeout_of(artifact: dict[str, Any]) -> float | None:
+    """The seconds for which an approval or a tool call can be answered, if it says."""
+    payload = artifact.get("payload")
+    if type(payload) is not dict or artifact.get("subtype") not in ("approval", "tool_call"):
+        return None
+    timeout: Any = payload.get("timeout_ms")
+    return timeout / 1000 if type(timeout) in (int, float) else None
+
+
+def answer_state(message: Message, first_id: str) -> State:
+    """An accepted answer as it is kept. Its values are text, which is small and which no caller can edit."""
     header = message.header
-    if responses.responders is not None and header.sender_id not in responses.responders:
-        raise LifecycleError("not_a_responder", "this sender may not answer this card", header.artifact_id)
-    records: dict[str, Any] = responses.senders.get(header.sender_id) or {"latest": {}, "dropped": {}}
-    latest, dropped, nonce = records["latest"], records["dropped"], header.nonce.hex()
-    if nonce in latest:
-        raise refusal("duplicate", header.artifact_id)
-    questions = [question_of(artifact)] if header.revision == revision else []
-    if _is_once(responses, artifact):
-        # A held state is what the sender now means, though no reader has seen it.
-        if not questions or (staged is not None and not same(staged, artifact)):
-            raise refusal("stale_response", header.artifact_id)
-        if str(revision) in dropped or any([earlier[0] == revision for earlier in latest.values()]):
-            reason = "this sender has answered this revision"
-            raise LifecycleError("already_answered", reason, header.artifact_id)
-    else:
-        questions += [
-            run["question"] for run in responses.past if run["first"] <= header.revision <= run["last"]
-        ]
-        if not questions or message.sequence <= dropped.get(str(header.revision), -1):
-            raise refusal("stale_response", header.artifact_id)
-    if header.sender_id not in responses.senders and len(responses.senders) >= limits.max_responders:
-        reason = f"{limits.max_responders:,} senders have answered this card, which is the limit"
-        raise LifecycleError("too_many_responders", reason, header.artifact_id)
-    check_answer(questions[0], cython.cast(str, message.ref_action), message.values)
-    latest[nonce] = (header.revision, message.sequence)
-    if len(latest) > RECORDS_A_SENDER:
-        answered, sequence = latest.pop(min([(place[1], key) for key, place in latest.items()])[1])
-        dropped[str(answered)] = max(sequence, dropped.get(str(answered), 0))
-    responses.senders[header.sender_id] = records
-    return 0
-
-
-def responses_state(responses: Responses) -> dict[str, Any]:
     return {
-        "policy": responses.policy,
-        "responders": None if responses.responders is None else sorted(responses.responders),
-        "past": responses.past,
-        "senders": responses.senders,
+        "nonce": header.nonce.hex(),
+        "sender_id": header.sender_id,
+        "artifact_id": header.artifact_id,
+        "first_id": first_id,
+        "revision": header.revision,
+        "ref_action": message.ref_action,
+        "values": canonical(message.values).decode(),
     }
 
 
-def restore_responses(state: Any) -> Responses:
-    """The caller checks each past question, which is a card."""
-    policy = member(state, "policy", (str, type(None)))
-    responders = member(state, "responders", (list, type(None)))
-    if policy not in (None, "once", "many") or not all([is_id(name) for name in responders or ()]):
-        raise damaged("a card's rule for responses is not valid")
-    responses: Responses = new_responses(policy, responders)
-    for run in member(state, "past", list):
-        first, last = member(run, "first", COUNT), member(run, "last", COUNT)
-        responses.past.append(
-            {"first": first, "last": last, "question": member(run, "question", (dict, type(None)))}
-        )
-    for sender_id, records in member(state, "senders", dict).items():
-        latest, dropped = member(records, "latest", dict), member(records, "dropped", dict)
-        counts = list(dropped.values())
-        for place in latest.values():
-            counts += place if type(place) is list and len(place) == 2 else [None]
-        if not all([is_count(count) for count in counts]):
-            raise damaged("a record of a response is not valid")
-        responses.senders[sender_id] = {"latest": latest, "dropped": dropped}
-    return responses
+def load_answer(state: object) -> State:
+    kinds = {"nonce": str, "revision": COUNT, "ref_action": str, "values": str}
+    kinds.update(dict.fromkeys(["sender_id", "artifact_id", "first_id"], ID))
+    return {name: member(state, name, kind) for name, kind in kinds.items()}
+
+
+def answer_of(state: State, conversation_id: str, redelivered: bool = False) -> Answer:
+    ids = conversation_id, state["sender_id"], state["artifact_id"]
+    try:
+        values = parse_text(state["values"], "the state")
+    except JSONSyntaxError:
+        values = None
+    if type(values) is not dict:
+        raise damaged("an answer's values are not valid")
+    answer_id = sha256(canonical([*ids, state["nonce"]]))[:16].hex()
+    return Answer(
+        answer_id, *ids, state["first_id"], state["revision"], state["ref_action"], values, redelivered
+    )

@@ -264,11 +264,11 @@ def lifecycle():
     for frame in sent.values():
         ledger.admit(hc.inspect(frame.data), sender_id="alice")
         inbox.receive(frame.data)
-    sent["answer"] = inbox.respond("a1", "approve")
+    sent["answer"] = inbox.respond("a1", "approve", revision=1)
     outbox.receive(sent["answer"].data)
     states = {"outbox": outbox.export(), "inbox": inbox.export(), "ledger": ledger.export()}
     for name, label in [("carol", "next answer"), ("eve", "stranger's answer")]:
-        sent[label] = codec(KEY, sender_id=name).seal_response(
+        sent[label] = codec(KEY, sender_id=name, clock=lambda: NOW).seal_response(
             ref_artifact="a1", revision=1, ref_action="approve"
         )
     sent["next update"] = outbox.update("a1", card("Pay 30"))

@@ -1,20 +1,20 @@
-"""Checks a response against what the card asked."""
+"""What a card asks, and whether an answer fits that."""
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-import cython
-
 from hashee_codec._artifact import rules
-from hashee_codec._errors import Report
-
-if not cython.compiled:
-    from hashee_codec._json.tree import pointer, same
+from hashee_codec._bridge import pointer, same
+from hashee_codec._errors import Problem, Report, ValidationError
 
 _ASKING = ("input", "select", "checkbox", "action")
 _SHOWING = frozenset(rules.BLOCKS).difference(_ASKING)
+_UNKNOWN_ACTION = ("unknown_action", "/ref_action", "the card has no action with this key")
+_DECISIONS = ("approval", "tool_call")
+_ANSWERED_ONCE = frozenset(name for name, shape in rules.PAYLOADS.items() if shape.answered_once)
 
 # The block that a form payload's field stands for. A field of any other type takes any value.
 _FIELD_TYPES: dict[str, Any] = {
@@ -29,10 +29,20 @@ def question_of(artifact: dict[str, Any]) -> dict[str, Any] | None:
     if "blocks" in artifact:
         blocks = [block for block in artifact["blocks"] if block["tag"] not in _SHOWING and block.get("key")]
         return {**artifact, "blocks": blocks}
+    if artifact["subtype"] == "info":
+        return {"subtype": "info", "payload": {"actions": artifact["payload"].get("actions") or []}}
     return artifact if artifact["subtype"] == "form" else None
 
 
-@cython.cfunc
+def default_policy(artifact: dict[str, Any]) -> str:
+    """Which answers count for this kind of card, unless its sender says otherwise."""
+    if "blocks" in artifact:
+        return "once"
+    if artifact["subtype"] in _DECISIONS:
+        return "first"
+    return "once" if artifact["subtype"] in _ANSWERED_ONCE else "many"
+
+
 def _blocks_of(question: dict[str, Any]) -> Any:
     if "blocks" in question:
         return question["blocks"]
@@ -43,9 +53,19 @@ def _blocks_of(question: dict[str, Any]) -> Any:
     return [*blocks, {"tag": "action", "key": "submit"}]
 
 
-def check_answer(question: dict[str, Any] | None, ref_action: str, values: dict[str, Any]) -> cython.int:
-    if question is None:
-        return 0
+def check_answer(
+    question: dict[str, Any] | None,
+    ref_action: str,
+    values: dict[str, Any],
+    actions: Collection[str] | None = None,
+) -> None:
+    """`actions` narrows those of a card's blocks, and takes the place of a payload's."""
+    if question is None or ("payload" in question and question["subtype"] == "info"):
+        if actions is None and question is not None:
+            actions = [action.get("id") for action in question["payload"].get("actions") or ()]
+        if actions is not None and ref_action not in actions:
+            raise ValidationError([Problem(*_UNKNOWN_ACTION)])
+        return
     variants: dict[str, Any] = {}
     inputs: dict[str, Any] = {}
     for block in _blocks_of(question):
@@ -53,13 +73,12 @@ def check_answer(question: dict[str, Any] | None, ref_action: str, values: dict[
             variants[block["key"]] = block.get("variant")
         else:
             inputs[block["key"]] = block
+    offered = ref_action in variants or (actions is not None and "payload" in question)
     problems = []
-    if ref_action not in variants:
-        problems.append(("unknown_action", "/ref_action", "the card has no action with this key"))
+    if not offered or (actions is not None and ref_action not in actions):
+        problems.append(_UNKNOWN_ACTION)
     # "Cancel" beside "Submit" needs no filled-in form. A card whose only button is "Delete" does.
-    backing_out: cython.bint = (
-        variants.get(ref_action) in ("secondary", "danger") and "primary" in variants.values()
-    )
+    backing_out = variants.get(ref_action) in ("secondary", "danger") and "primary" in variants.values()
     for key in values:
         if key not in inputs and len(problems) < 100:
             problems.append(("unknown_key", pointer("/values", key), "the card has no input with this key"))
@@ -72,14 +91,12 @@ def check_answer(question: dict[str, Any] | None, ref_action: str, values: dict[
         for problem in problems:
             report.add(*problem)
         raise report.error()
-    return 0
 
 
-@cython.cfunc
-def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
+def _fault(block: dict[str, Any], value: Any, backing_out: bool) -> Any:
     """The code and message for what is wrong with one value, or None."""
     tag = block["tag"]
-    required: cython.bint = block.get("required") is True and not backing_out
+    required = block.get("required") is True and not backing_out
     if tag not in _ASKING:  # a block of a later version, whose sender will check it
         return None
     if tag == "select":
@@ -111,14 +128,12 @@ def _fault(block: dict[str, Any], value: Any, backing_out: cython.bint) -> Any:
     return ("missing_value", "a value is required") if required else None
 
 
-@cython.cfunc
 def _out_of_range(value: Any, low: Any, high: Any) -> Any:
     if (low is not None and value < low) or (high is not None and value > high):
         return "out_of_range", 'this is outside the input\'s "min" and "max"'
     return None
 
 
-@cython.cfunc
 def _number(bound: Any) -> Any:
     """A bound as a number, even one written as "12"; None, as in a browser, if it is no number."""
     try:
@@ -127,7 +142,6 @@ def _number(bound: Any) -> Any:
         return None
 
 
-@cython.cfunc
 def _date(value: Any) -> Any:
     """`value` if it is a date as YYYY-MM-DD, else None."""
     try:

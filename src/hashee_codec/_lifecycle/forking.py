@@ -1,0 +1,50 @@
+"""A lock that a child process can still take after `fork`."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from threading import RLock
+from time import monotonic
+
+# A call changes state only after its last callback, and then does not block. So a thread that holds its lock
+# for longer than this is waiting in a callback, and the state that the child gets is whole.
+_PATIENCE = 0.25
+
+_instances: set[weakref.ref[Locked]] = set()
+_held: list[Locked] = []
+_forking = RLock()
+
+
+class Locked:
+    """Has a lock, and a flag that is set while a call holds it."""
+
+    def __init__(self) -> None:
+        self._lock, self._busy = RLock(), False
+        _instances.add(weakref.ref(self, _instances.discard))
+
+
+def _living() -> list[Locked]:
+    return [instance for reference in list(_instances) if (instance := reference()) is not None]
+
+
+def _before() -> None:
+    _forking.acquire()
+    deadline = monotonic() + _PATIENCE
+    _held.extend(each for each in _living() if each._lock.acquire(timeout=max(deadline - monotonic(), 0)))
+
+
+def _in_parent() -> None:
+    while _held:
+        _held.pop()._lock.release()
+    _forking.release()
+
+
+def _in_child() -> None:
+    for instance in set(_living()).difference(_held):
+        instance._lock, instance._busy = RLock(), False
+    _in_parent()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before, after_in_parent=_in_parent, after_in_child=_in_child)
