@@ -113,7 +113,7 @@ async def test_updates_are_paced_and_the_newest_arrives(clock):
 
 
 async def test_a_card_that_is_low_on_updates_holds_a_state_only_so_long(wire, monkeypatch):
-    monkeypatch.setattr("hashee_codec.agent._cards.LONGEST_HOLD", 0.01)
+    monkeypatch.setattr("hashee_codec._lifecycle.pacing.LONGEST_HOLD", 0.01)
     async with wire.agent() as agent:
         card = (await agent.send_artifact(job(0))).artifact_id
         for step in range(1, 99):

@@ -1,28 +1,49 @@
-"""The Agent: its calls, and the three tasks that send, listen and run the handlers."""
+"""The Agent: its calls, and the life of the tasks that send, listen and run the handlers."""
 
 import asyncio
-import inspect
-import logging
-from collections import deque
+import time
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
 import hashee_codec as hc
-from hashee_codec.agent._cards import Cards, Event
-from hashee_codec.agent._transport import Refused, Transport, Unavailable, backoff
+from hashee_codec._errors import invalid
+from hashee_codec._lifecycle.dispatcher import Dispatcher
+from hashee_codec.agent._calls import POLL_SECONDS, Calls, pause
+from hashee_codec.agent._receiving import LEASE_SECONDS, Receiver
+from hashee_codec.agent._sending import Sender
+from hashee_codec.agent._transport import Refused, Transport
 
-log = logging.getLogger("hashee_codec.agent")
+Handler = TypeVar("Handler", bound=Callable[[hc.Answer], object])
+Observer = TypeVar("Observer", bound=Callable[[str | bytes, hc.CodecError | None], object])
+T = TypeVar("T")
 
-Handler = TypeVar("Handler", bound=Callable[[Event], object])
+CATCH_UP_SECONDS = 5
+"""How long a repeated `ask` whose time has run out still waits for an answer that is on the server."""
+
+
+class SendOptions(TypedDict, total=False):
+    """The options of `Outbox.send`."""
+
+    title: str | None
+    summary: str | None
+    forwardable: bool
+    artifact_id: str | None
+    ttl: float | timedelta | None
+    expires_at: float | None
+    responses: Literal["first", "once", "many"] | None
+    responders: Collection[str] | None
+    actions: Collection[str] | None
+    conversation_id: str | None
 
 
 class Agent:
     """Sends and updates cards in the Codec's conversation. Use it with `async with`.
 
-    A card's updates go `interval` seconds apart. Leaving the block waits up to `close_timeout` seconds
-    for what is still to be sent. Pass `outbox` for one that is compact, or restored.
+    A card's updates go `interval` seconds apart. Leaving the block finishes the running handler and sends
+    what is left, and gives up after `close_timeout` seconds without progress. Pass `outbox` for one that
+    is stored, restored or compact.
     """
 
     def __init__(
@@ -37,69 +58,47 @@ class Agent:
         if not 0 <= interval < 1e9:
             raise ValueError("interval must be seconds, 0 or more")
         self.outbox = hc.Outbox(codec) if outbox is None else outbox
-        self._codec, self._transport, self._close_timeout = codec, transport, close_timeout
-        self._cards = Cards(self.outbox, codec.limits, interval)
-        self._queue: deque[tuple[hc.Frame, asyncio.Future[None] | None]] = deque()
-        """Frames in the order of sending, each with the future that its caller awaits, if one does."""
-        self._flushes: list[asyncio.Future[None]] = []
-        self._unreported: hc.CodecError | None = None
-        self._answers: asyncio.Queue[tuple[str, str | bytes]] = asyncio.Queue()
-        self._handlers: list[Callable[[Event], object]] = []
-        self._has_handler, self._wake = asyncio.Event(), asyncio.Event()
+        self._codec, self._transport = codec, transport
+        self._interval, self._close_timeout = interval, close_timeout
+        self._cards = Dispatcher(self.outbox, lease=LEASE_SECONDS)
+        self._calls = Calls(blocking=self._cards.stored)
+        self._sender = Sender(self.outbox, self._cards, self._calls, transport)
+        # An answer can make a waiting state due sooner.
+        self._receiver = Receiver(self._cards, self._calls, transport, codec.limits, self._sender.wake.set)
+        self._numbered: dict[str, int] = {}
+        """The highest `revision` that the caller has given for each card, the least recent first."""
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
         if self._tasks:
             raise RuntimeError("an Agent runs once; make a new one, and pass it this one's outbox")
-        jobs: list[Coroutine[Any, Any, None]] = [
-            self._transport.listen(self._receive),
-            self._send_all(),
-            self._handle_all(),
-        ]
+        await self._receiver.load_cursor()
+        jobs = [self._receiver.listen(), self._receiver.sort(), self._receiver.handle(), self._sender.run()]
         self._tasks = [asyncio.create_task(job) for job in jobs]
         return self
 
     async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
             if kind is None:
-                await self._last_flush()
+                await self._finish()
             elif issubclass(kind, Exception):  # a card that reports this very failure should still arrive
                 with suppress(Exception):
-                    await self._last_flush()
+                    await self._finish()
         finally:
             for task in self._tasks:
                 task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
-            await self._transport.close()
+            try:
+                await asyncio.gather(*self._tasks, return_exceptions=True)
+                await self._receiver.hand_over()
+            finally:
+                self._calls.close()
+                await self._transport.close()
 
-    async def send_artifact(
-        self,
-        artifact: Mapping[str, Any],
-        *,
-        title: str | None = None,
-        summary: str | None = None,
-        forwardable: bool = False,
-        artifact_id: str | None = None,
-        ttl: float | timedelta | None = None,
-        expires_at: float | None = None,
-        responses: Literal["once", "many"] | None = None,
-        responders: Collection[str] | None = None,
-        conversation_id: str | None = None,
-    ) -> hc.Frame:
+    async def send_artifact(self, artifact: Mapping[str, Any], **options: Unpack[SendOptions]) -> hc.Frame:
         """Sends a new card, and returns once the server has it. The options are those of `Outbox.send`."""
-        self._check(conversation_id)
-        frame = self.outbox.send(
-            artifact,
-            title=title,
-            summary=summary,
-            forwardable=forwardable,
-            artifact_id=artifact_id,
-            ttl=ttl,
-            expires_at=expires_at,
-            responses=responses,
-            responders=responders,
-        )
-        await self._deliver(frame)
+        self._check()
+        frame = await self._change(self._cards.send, artifact, **options)
+        await self._deliver(frame.artifact_id)
         return frame
 
     async def update_artifact(
@@ -120,42 +119,76 @@ class Agent:
         """
         self._check(conversation_id)
         if (artifact is None) == (updates is None):
-            raise hc.ValidationError([hc.Problem("invalid_argument", "", "pass one of artifact and updates")])
-        track = self._cards.track(ref_artifact)
+            raise invalid("invalid_argument", "", "pass one of artifact and updates")
         change = {"updates": updates} if artifact is None else {"artifact": artifact}
-        self._cards.change(track, change, revision, based_on_revision)
-        if not final:
-            self._wake.set()
+        await self._change(self._stage, ref_artifact, change, revision, based_on_revision, final)
+        if final:
+            await self._deliver(ref_artifact)
+        else:
             await asyncio.sleep(0)  # so that a loop which awaits nothing else lets frames out
-        elif frame := self._cards.finish(track):
-            await self._deliver(frame)
-        else:  # this state is sealed already, but may still be on its way
-            await self.flush()
 
     async def expire_artifact(self, ref_artifact: str, *, conversation_id: str | None = None) -> None:
         """Ends a card, and returns once the server knows."""
         self._check(conversation_id)
-        await self._deliver(self._cards.expire(ref_artifact))
+        await self._change(self._cards.expire, ref_artifact)
+        await self._deliver(ref_artifact)
+
+    async def ask(
+        self, artifact: Mapping[str, Any], *, timeout: float | None = None, **options: Unpack[SendOptions]
+    ) -> hc.Answer:
+        """Sends a card and returns the first answer that counts. The options are those of `Outbox.send`.
+
+        After `timeout` seconds it ends the card and raises TimeoutError. Called again with the same
+        `artifact_id` and card, it sends nothing, and returns the stored answer or goes on waiting.
+        """
+        self._check()
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
+            raise invalid("invalid_argument", "", "timeout must be seconds, 0 or more")
+        card, sent_at = await self._change(self._cards.ask, artifact, **options)
+        if artifact.get("subtype") == "tool_call" and (ms := artifact.get("payload", {}).get("timeout_ms")):
+            timeout = min(ms / 1000, ms if timeout is None else timeout)  # no later answer would count
+        left = None if timeout is None else sent_at + timeout - (self._codec.clock or time.time)()
+        news = asyncio.Event()
+        self._receiver.asks[news] = card
+        self._receiver.read_skipped()
+        try:
+            async with asyncio.timeout(
+                None if left is None else max(left, min(timeout or 0, CATCH_UP_SECONDS))
+            ):
+                return await self._first_answer(card, news)
+        except TimeoutError:
+            pass
+        except hc.LifecycleError as error:  # an earlier call may have ended the card for this same timeout
+            if error.code != "ended" or left is None or left > 0:
+                raise
+        finally:
+            del self._receiver.asks[news]
+        return await self._give_up(card)
 
     def on_event(self, handler: Handler) -> Handler:
         """Registers a function or coroutine function for each answer that counts. It works as a decorator.
 
         Answers are handled one at a time, in order. An exception from a handler is logged.
         """
-        self._handlers.append(handler)
-        self._has_handler.set()
+        self._receiver.handlers.append(handler)
+        self._receiver.wake.set()
         return handler
+
+    def on_verdict(self, callback: Observer) -> Observer:
+        """Registers a function that gets each judged response's frame, and its refusal or None."""
+        self._receiver.observers.append(callback)
+        return callback
 
     async def flush(self) -> None:
         """Sends every waiting state now, and returns once the server has them all.
 
-        Raises the first refusal, since the last flush, of a frame that no call was awaiting.
+        Raises a refusal of one of them, or the first since the last flush that no call was waiting for.
         """
         self._check()
-        self._flushes.append(done := asyncio.get_running_loop().create_future())
-        await self._wait(done)
-        error, self._unreported = self._unreported, None
-        if error:
+        outcomes = map(self._sender.request, await self._calls.once(self._cards.pending))
+        refusals = await self._wait(asyncio.gather(*outcomes))
+        earlier, self._sender.unreported = self._sender.unreported, None
+        for error in filter(None, [earlier, *refusals]):
             raise error
 
     async def run_forever(self) -> None:
@@ -164,134 +197,108 @@ class Agent:
         await self._wait(asyncio.get_running_loop().create_future())
 
     def _check(self, conversation_id: str | None = None) -> None:
-        if conversation_id not in (None, self._codec.conversation_id):
-            message = "conversation_id is not this Agent's conversation"
-            raise hc.ValidationError([hc.Problem("wrong_conversation", "", message)])
+        self._codec._same_conversation(conversation_id)
         stopped = [task for task in self._tasks if task.done()]
         if stopped and not stopped[0].cancelled():
             stopped[0].result()
         if stopped or not self._tasks:
             raise RuntimeError("this Agent is not running; call it inside `async with agent:`")
 
-    async def _wait(self, done: asyncio.Future[None]) -> None:
+    async def _wait(self, done: asyncio.Future[T]) -> T:
         """Awaits `done`, unless the Agent stops first."""
-        self._wake.set()
         try:
-            await asyncio.wait([done, *self._tasks], return_when=asyncio.FIRST_COMPLETED)
+            watched: list[asyncio.Future[Any]] = [done, *self._tasks]
+            await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
             if not done.done():
                 self._check()
-            done.result()
+            return done.result()
         finally:
             done.cancel()
 
-    async def _deliver(self, frame: hc.Frame) -> None:
-        self._queue.append((frame, done := asyncio.get_running_loop().create_future()))
-        await self._wait(done)
-
-    async def _last_flush(self) -> None:
+    async def _change(self, call: Callable[..., T], /, *args: Any, **options: Any) -> T:
         try:
-            await asyncio.wait_for(self.flush(), self._close_timeout)
-        except TimeoutError:
-            raise TimeoutError("the Agent closed before the server had taken all its frames") from None
+            return await self._calls.once(call, *args, **options)
+        finally:
+            self._sender.wake.set()  # also if the caller has stopped waiting
 
-    async def _send_all(self) -> None:
-        # States are sealed only once the queue is empty, so an outage spends no updates on a backlog.
+    async def _deliver(self, artifact_id: str) -> None:
+        if refusal := await self._wait(self._sender.request(artifact_id)):
+            raise refusal
+
+    def _stage(
+        self, artifact_id: str, change: dict[str, Any], revision: int | None, base: int | None, final: bool
+    ) -> None:
+        if revision is not None or base is not None:
+            # Coalescing keeps the Outbox's numbers at or below the caller's, so only a late call is refused.
+            current = self.outbox.card(self.outbox.latest_id(artifact_id)).revision
+            highest = max(current, self._numbered.get(artifact_id, 0))
+            if (revision is not None and revision <= highest) or (base is not None and base < current):
+                raise hc.LifecycleError(
+                    "stale_revision", "the card has moved past this revision", artifact_id
+                )
+        self._cards.change(artifact_id, change, interval=self._interval, final=final)
+        if revision is not None:
+            self._numbered.pop(artifact_id, None)
+            self._numbered[artifact_id] = revision
+            if len(self._numbered) > 10 * self._codec.limits.max_live:
+                del self._numbered[next(iter(self._numbered))]
+
+    async def _first_answer(self, card: str, news: asyncio.Event) -> hc.Answer:
+        sent = False
         while True:
-            self._wake.clear()
-            if self._queue:
-                await self._send(*self._queue.popleft())
-                continue
-            try:
-                self._enqueue(self._cards.due(hurry=bool(self._flushes)))
-                pause = self._cards.next_due()
-            except hc.CodecError as error:  # such as a Group that cannot seal until its next grant
-                self._report(error)
-                pause = 1
-            if not self._queue:
-                await self._rest(pause)
-
-    def _enqueue(self, frames: list[hc.Frame]) -> None:
-        self._queue.extend((frame, None) for frame in frames)
-
-    def _report(self, error: hc.CodecError) -> None:
-        log.error("an update was not delivered: %s", error)
-        self._unreported = self._unreported or error
-
-    async def _rest(self, seconds: float | None) -> None:
-        while self._flushes:
-            if not (done := self._flushes.pop()).done():
-                done.set_result(None)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._wake.wait()
-
-    async def _send(self, frame: hc.Frame, done: asyncio.Future[None] | None) -> None:
-        try:
-            try:
-                await self._insist(frame)
-            except Refused as error:
-                if error.code not in ("gap", "unknown_artifact") or frame.type != "artifact_update":
-                    raise
-                await self._send_whole(frame.artifact_id)
-        except hc.CodecError as error:
-            if frame.type == "artifact":  # nobody has the card, so it should not count as live
-                with suppress(hc.CodecError):
-                    self.outbox.expire(frame.artifact_id)
-            if done is None or done.done():
-                self._report(error)
+            news.clear()
+            if answer := await self._calls.insist(self._answer_to, card):
+                return answer
+            if not sent:
+                await self._deliver(card)
+                sent = True
             else:
-                done.set_exception(error)
-        if done is not None and not done.done():
-            done.set_result(None)
+                await self._wait(asyncio.ensure_future(pause(news, POLL_SECONDS)))
 
-    async def _send_whole(self, artifact_id: str) -> None:
-        """For a server that lacks an update's base. The whole card also stands for the updates behind it."""
-        whole = self.outbox.resend(artifact_id)
-        self._queue = deque(
-            (whole if frame.artifact_id == artifact_id else frame, done) for frame, done in self._queue
-        )
-        await self._insist(whole)
-
-    async def _insist(self, frame: hc.Frame) -> None:
-        """Sends the same bytes until the server has them: that is how it can tell a repeat."""
-        for delay in backoff():
-            try:
-                return await self._transport.send(frame.data)
-            except Refused as error:
-                if error.code == "duplicate":
-                    return
-                raise
-            except OSError as error:
-                told = error.retry_after if isinstance(error, Unavailable) else None
-                log.log(logging.DEBUG if told or delay < 1 else logging.WARNING, "will retry: %s", error)
-                await asyncio.sleep(told or delay)
-
-    def _receive(self, data: str | bytes) -> None:
+    def _answer_to(self, card: str) -> hc.Answer | None:
+        """Raises if none can come any more."""
         try:
-            header = hc.inspect(data, limits=self._codec.limits)
-        except hc.CodecError as error:
-            log.warning("dropped a frame: %s", error)
-            return
-        if header.type == "artifact_response":
-            self._answers.put_nowait((header.artifact_id, data))
+            ended = self.outbox.card(self.outbox.latest_id(card)).ended
+            answers = self._cards.answers(card)
+        except hc.LifecycleError:  # the card's lifetime has passed
+            raise TimeoutError from None
+        if ended and not answers:
+            raise hc.LifecycleError("ended", "this card ended without an answer", card)
+        return answers[0] if answers else None
 
-    async def _handle_all(self) -> None:
-        await self._has_handler.wait()
-        while True:
-            # An answer is judged only in its turn, as the handler of the last one may have changed the card.
-            artifact_id, data = await self._answers.get()
-            self._wake.set()  # an answer can make a waiting state due sooner
-            try:
-                self._enqueue(self._cards.catch_up(artifact_id))
-                event = self._cards.receive(data)
-            except hc.CodecError as error:
-                # Old answers come again after a restart, and others are for other senders' cards.
-                routine = error.code in ("duplicate", "unknown_artifact")
-                log.log(logging.DEBUG if routine else logging.INFO, "refused an answer: %s", error)
-                continue
-            for handler in list(self._handlers):
-                try:
-                    if inspect.isawaitable(result := handler(event)):
-                        await result
-                except Exception:
-                    log.exception("an event handler failed")
+    async def _give_up(self, card: str) -> hc.Answer:
+        with suppress(hc.LifecycleError):  # it has ended already
+            await self._change(self._cards.expire, card)
+            with suppress(TimeoutError, Refused):  # the expiry is in the state, and goes when it can
+                await asyncio.wait_for(self._deliver(card), POLL_SECONDS)
+        with suppress(hc.LifecycleError):
+            if answers := await self._calls.once(self._cards.answers, card):  # one came just before the end
+                return answers[0]
+        raise TimeoutError("nobody answered the card in time")
+
+    async def _finish(self) -> None:
+        self._receiver.closing = True
+        self._receiver.wake.set()
+        handled = await self._with_progress(self._receiver.drained.wait(), lambda: self._receiver.finished)
+        if not await self._with_progress(self.flush(), lambda: self._sender.delivered):
+            raise TimeoutError("the Agent closed before the server had taken all its frames")
+        if not handled:
+            raise TimeoutError("the Agent closed before a handler had finished")
+
+    async def _with_progress(self, job: Coroutine[Any, Any, object], progress: Callable[[], int]) -> bool:
+        """Runs `job`. Returns False if it gave up after `close_timeout` seconds without progress."""
+        task, now = asyncio.create_task(job), asyncio.get_running_loop().time
+        seen, deadline = progress(), now() + self._close_timeout
+        try:
+            while not task.done():
+                await asyncio.wait([task], timeout=0.05)
+                if progress() != seen:
+                    seen, deadline = progress(), now() + self._close_timeout
+                elif not task.done():
+                    self._check()
+                    if now() >= deadline:
+                        return False
+            task.result()
+            return True
+        finally:
+            task.cancel()

@@ -1,7 +1,7 @@
 """What an Agent needs of a network, so that an SDK can put its own underneath."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
 import hashee_codec as hc
@@ -19,8 +19,18 @@ class Unavailable(ConnectionError):
         self.retry_after = retry_after
 
 
+class Receive(Protocol):
+    """Takes one frame of the conversation, and its cursor if the transport can `resume`."""
+
+    def __call__(self, frame: str | bytes, cursor: int | None = None, /) -> None: ...
+
+
 class Transport(Protocol):
-    """Carries the frames of one conversation."""
+    """Carries the frames of one conversation.
+
+    One whose server numbers its frames also has `resume(cursor)`, after which the next `listen` begins
+    with the frame that follows that cursor.
+    """
 
     async def send(self, frame: bytes) -> None:
         """Makes one attempt, and returns once the server has the frame.
@@ -29,7 +39,7 @@ class Transport(Protocol):
         `Refused` with the code "duplicate" for success.
         """
 
-    async def listen(self, receive: Callable[[str | bytes], None]) -> None:
+    async def listen(self, receive: Receive) -> None:
         """Calls `receive` with each of the conversation's frames, in order, until cancelled.
 
         It reconnects by itself. An exception from it stops the Agent.
