@@ -22,21 +22,18 @@ def states(build):
     return lambda count: [pickle.loads(next(frozen)) for _ in range(count)]
 
 
-@pytest.mark.parametrize("contender", ["ours", "stack"])
 @pytest.mark.parametrize("case", CARDS)
-def test_update(race, case, contender):
+def test_update(contest, case):
     build, count = CARDS[case]
-    outbox = hc.Outbox(endless) if contender == "ours" else peers.StackOutbox(build(0))
-    if contender == "ours":
-        outbox.send(build(0), artifact_id="card")
-    assert outbox.update("card", build(50))
-    race(
-        "Outbox.update",
-        case,
-        contender,
-        lambda card: outbox.update("card", card),
-        fresh=states(build),
-        count=count,
+    ours, stack = hc.Outbox(endless), peers.StackOutbox(build(0))
+    ours.send(build(0), artifact_id="card")
+    assert ours.update("card", build(50)) and stack.update("card", build(50))
+    contenders = {
+        "ours": lambda card: ours.update("card", card),
+        "stack": lambda card: stack.update("card", card),
+    }
+    contest(
+        "Outbox.update", case, contenders, fresh={name: states(build) for name in contenders}, count=count
     )
 
 
@@ -102,5 +99,4 @@ def test_ledger_memory(figure, each):
         f"Ledger, 100,000 new cards, {each} a conversation",
         filled_ledger(100_000, each)[2],
         "B a card",
-        "under 500",
     )

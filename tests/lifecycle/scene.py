@@ -25,6 +25,10 @@ def pay(amount):
     )
 
 
+def approval(amount, **payload):
+    return {"subtype": "approval", "payload": {"text": f"Pay {amount}", **payload}}
+
+
 def app(**payload):
     return {"subtype": "app", "payload": {"ui": "game", **payload}}
 
@@ -32,11 +36,12 @@ def app(**payload):
 class Scene:
     """An agent's Outbox, a server's Ledger and one reader's Inbox, on one clock."""
 
-    def __init__(self, clock, *, compact=False, **limits):
+    def __init__(self, clock, *, compact=False, store=None, **limits):
         self.clock, self.limits, self.key = clock, hc.Limits(**limits), hc.Key.generate()
         self.agent, self.person = self.codec("agent"), self.codec("person")
-        self.outbox = hc.Outbox(self.agent, compact=compact)
-        self.ledger = hc.Ledger(clock=clock, limits=self.limits)
+        self.store = store
+        self.outbox = hc.Outbox(self.agent, compact=compact, store=store)
+        self.ledger = hc.Ledger(clock=clock, limits=self.limits, store=store)
         self.inbox = hc.Inbox(self.person)
 
     def codec(self, sender_id, conversation_id="c1"):
@@ -57,6 +62,8 @@ class Scene:
 
     def deliver(self, frame):
         self.admit(frame)
+        if self.store is not None:
+            self.outbox.delivered(frame)
         return self.read(frame)
 
     def begin(self, artifact, **options):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from typing import Any, Literal
 from hashee_codec._bridge import (
     Checked,
     check_new,
+    clone,
     flag_argument,
     header_argument,
     id_argument,
@@ -92,17 +93,21 @@ class Outbox(Mailbox[SentCard]):
         return self._cards.run(self._sender.send, draft, ttl, expires_at)
 
     def update(
-        self, artifact_id: str, new_artifact: Mapping[str, Any], *, final: bool = False
+        self,
+        artifact_id: str,
+        new_artifact: Mapping[str, Any] | Callable[[dict[str, Any]], Mapping[str, Any]],
+        *,
+        final: bool = False,
     ) -> Frame | None:
         """The frame that turns the card into `new_artifact`, or None if nothing changed.
 
-        The last update that a card may have needs `final=True`.
+        A function gets a copy of the newest state and returns the next, with no other change in between;
+        with a store it may be called again. The last update that a card may have needs `final=True`.
         """
         if final is not False:
             final = flag_argument("final", final)
-        return self._cards.run(
-            self._sender.update, id_argument("artifact_id", artifact_id), new_artifact, final
-        )
+        step: Callable[..., Frame | None] = self._edit if callable(new_artifact) else self._sender.update
+        return self._cards.run(step, id_argument("artifact_id", artifact_id), new_artifact, final)
 
     def stage(
         self, artifact_id: str, new_artifact: Mapping[str, Any], *, interval: float = 0.2
@@ -207,6 +212,13 @@ class Outbox(Mailbox[SentCard]):
         else:
             outbox._cards = table
         return outbox
+
+    def _edit(self, table: Cards, artifact_id: str, edit: Any, final: bool) -> Frame | None:
+        record = known(table, artifact_id)
+        newest = record.staged or record.card
+        if newest is not None and not isinstance(edit, Mapping):
+            edit = edit(clone(newest.artifact))
+        return self._sender.update(table, artifact_id, edit, final)
 
     def _stage(self, table: Cards, artifact_id: str, card: Checked, interval: float) -> Frame | None:
         record, limits = known_live(table, artifact_id), self._codec.limits
