@@ -13,10 +13,12 @@ demo: build
 test: build $(VENV)/.test
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/.installed $(VENV)/.lint $(VENV)/.test
+lint: build $(VENV)/.lint $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(shell find src -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy --strict
+	$(BIN)/stubtest --allowlist .ci/stubtest-allowlist $(subst /,.,$(patsubst src/%.pyx,%,$(shell find src -name '*.pyx')))
 
 # Compiles what has changed, beside its source.
 build: $(VENV)/.installed

@@ -1,4 +1,4 @@
-"""Compiles every module that has a .pxd beside it. A failed compile fails the install."""
+"""Compiles every .pyx, and every .py that has a .pxd beside it. A failed compile fails the install."""
 
 import os
 from pathlib import Path
@@ -7,18 +7,15 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 declarations = sorted(Path("src").rglob("*.pxd"))
-sources = [
-    path for pxd in declarations for kind in (".py", ".pyx") if (path := pxd.with_suffix(kind)).exists()
-]
+sources = sorted(Path("src").rglob("*.pyx"))
+sources += [pxd.with_suffix(".py") for pxd in declarations if pxd.with_suffix(".py").exists()]
 modules = {source.with_suffix("") for source in sources}
 
 
 def drop_stale_output() -> None:
     """Removes what Cython's own tracking of dependencies would leave in use."""
-    # It misses `from cython.cimports.package import module`, which is how a .pxd with no module is
-    # reached, and it knows nothing of the directives in this file.
-    shared = [Path(__file__), *(pxd for pxd in declarations if pxd.with_suffix("") not in modules)]
-    changed = max(path.stat().st_mtime for path in shared)
+    # It misses some ways of reaching a .pxd, and knows nothing of the directives in this file.
+    changed = max(path.stat().st_mtime for path in [Path(__file__), *declarations])
     for generated in (source.with_suffix(".c") for source in sources):
         if generated.exists() and generated.stat().st_mtime < changed:
             generated.unlink()
@@ -29,8 +26,15 @@ def drop_stale_output() -> None:
 
 
 drop_stale_output()
+# Some Pythons are built with -O2, at which GCC leaves the writer's loops unspecialised.
+chosen = os.name == "nt" or "-O" in os.environ.get("CFLAGS", "") + os.environ.get("CPPFLAGS", "")
 extensions = [
-    Extension(".".join(source.with_suffix("").parts[1:]), [source.as_posix()]) for source in sources
+    Extension(
+        ".".join(path.with_suffix("").parts[1:]),
+        [path.as_posix()],
+        extra_compile_args=[] if chosen else ["-O3"],
+    )
+    for path in sources
 ]
 
 setup(
@@ -42,8 +46,9 @@ setup(
             "language_level": 3,
             "auto_pickle": False,
             "cdivision": True,
-            # An unset field then raises when it is used, though not once it is passed to a C function.
-            # The modules with hot loops turn this off.
+            # Annotations are for mypy. A wrong argument must reach our own checks, and get a CodecError.
+            "annotation_typing": False,
+            # A field that is None then raises when it is used. The modules with hot loops turn this off.
             "nonecheck": True,
         },
     ),

@@ -21,9 +21,9 @@ assert not list(INSTALLED.rglob("*.c")), "generated C was installed"
 
 for path in SOURCE.rglob("*"):
     name = path.relative_to(SOURCE)
-    if path.suffix in (".py", ".typed") or ("static" in name.parts and path.is_file()):
+    if path.suffix in (".py", ".pyi", ".typed") or ("static" in name.parts and path.is_file()):
         assert (INSTALLED / name).is_file(), f"{name} was not installed"
-    if path.suffix == ".py" and path.with_suffix(".pxd").exists():
+    if path.suffix == ".pyx" or (path.suffix == ".py" and path.with_suffix(".pxd").exists()):
         module = importlib.import_module(".".join(["hashee_codec", *name.with_suffix("").parts]))
         assert isinstance(module.__loader__, ExtensionFileLoader), f"{name} is not compiled"
 

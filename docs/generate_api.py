@@ -1,7 +1,14 @@
-"""Writes api.md from the source's signatures and docstrings. Run it after changing a public call."""
+"""Writes api.md, and copies the docstrings of compiled modules into their stubs, for editors.
+
+Run it after changing a public signature or docstring.
+"""
 
 import ast
+import importlib
+import inspect
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 
 import hashee_codec as hc
@@ -15,18 +22,20 @@ Everything in `hashee_codec`, by layer. [Builders and the JSON Schema](authoring
 `docs/generate_api.py` writes this one."""
 
 SECTIONS = {
-    "[Canonical JSON](json.md)": "dumps loads",
+    "[Canonical JSON](json.md)": "dumps dump loads",
     "[Artifacts](artifacts.md)": "validate preview encode decode Decoded diff apply Limits",
     "[Sealing](sealing.md)": "Key Codec Frame Message inspect Header",
     "[Keys](keys.md)": "Identity PublicIdentity Recipients Group Sealer FrameKey Cipher",
     "[Lifecycle](updates.md)": "Outbox Inbox Card Answer Ledger",
-    "[Errors](errors.md)": "CodecError ValidationError Problem LimitError OpenError LifecycleError StoreError",
+    "[Errors](errors.md)": "CodecError ValidationError Problem LimitError OpenError LifecycleError"
+    " StoreError",
 }
 MADE_BY_THE_PACKAGE = (hc.Frame, hc.Header, hc.Message, Exception)
 
 
 def definition(thing):
     path = SOURCE / f"{thing.__module__.replace('.', '/')}.py"
+    path = path if path.exists() else path.with_suffix(".pyi")
     return next(
         node for node in ast.parse(path.read_bytes()).body if getattr(node, "name", "") == thing.__name__
     )
@@ -83,5 +92,37 @@ def page():
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def stale_docstrings(stub):
+    """Each public definition in a stub whose docstring differs from the compiled one, with that one."""
+    module = importlib.import_module(".".join(stub.relative_to(SOURCE).with_suffix("").parts))
+    for node in ast.parse(stub.read_bytes()).body:
+        if getattr(node, "name", "") in hc.__all__:
+            thing = getattr(module, node.name)
+            methods = [
+                each for each in node.body if isinstance(each, ast.FunctionDef) and each.name[0] != "_"
+            ]
+            for each, real in [(node, thing), *((each, getattr(thing, each.name)) for each in methods)]:
+                if real.__doc__ and ast.get_docstring(each) != inspect.cleandoc(real.__doc__).strip():
+                    yield each, inspect.cleandoc(real.__doc__).strip()
+
+
+def copy_docstrings(stub):
+    lines = stub.read_text(encoding="utf-8").splitlines()
+    for node, doc in sorted(stale_docstrings(stub), key=lambda pair: -pair[0].lineno):
+        first = node.body[0]
+        margin, end = " " * (node.col_offset + 4), "\n" * ("\n" in doc)
+        new = [margin + line if line else "" for line in f'"""{doc}{end}"""'.splitlines()]
+        if ast.get_docstring(node):
+            lines[first.lineno - 1 : first.end_lineno] = new
+        elif isinstance(node, ast.ClassDef):
+            lines[node.lineno : node.lineno] = new
+        else:
+            lines[first.lineno - 1 : first.lineno] = [lines[first.lineno - 1].removesuffix(" ..."), *new]
+    stub.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", stub], check=True)
+
+
 if __name__ == "__main__":
+    for stub in SOURCE.rglob("*.pyi"):
+        copy_docstrings(stub)
     PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -17,6 +17,10 @@ HOLDS = {
     Kind.TEXT_OR_NUMBER: "string or number",
     Kind.SCALAR: "string, number or boolean",
     Kind.ANY: "any value",
+    Kind.NUMERAL: "a number, or a string that spells one",
+    Kind.DATE: "a date as YYYY-MM-DD",
+    Kind.NO_BOUND: "refused, since it would be ignored",
+    Kind.ARRAY: "array",
     Kind.TEXTS: "array of strings",
     Kind.LIST: "array of objects",
     Kind.OPTIONS: "array of strings or objects",
@@ -48,7 +52,21 @@ def holds(field):
     if field.limit:
         unit = "" if field.kind == Kind.BLOCKS else " characters"
         text += f", at most {getattr(Limits(), field.limit)}{unit}"
-    return f"{text}, unique" if field.unique else text
+    return text + ", not empty" * field.filled + ", unique" * field.unique
+
+
+def cases_of(shape):
+    """The further rules that writing applies, by the value of one field."""
+    rows = {}
+    for word, case in shape.cases.items():
+        rule = "; ".join(
+            f"`{field.name}`{' (required)' * field.required}: {holds(field)}"
+            + (f", at most `{field.at_most}`" if field.at_most else "")
+            for field in case.fields
+            if field not in shape.fields
+        )
+        rows.setdefault(rule, []).append("absent" if word is None else f'`"{word}"`')
+    return table([f"`{shape.switch}`", "When it is written"], [[", ".join(v), k] for k, v in rows.items()])
 
 
 def table(head, rows):
@@ -71,6 +89,8 @@ def fields_of(shape):
                 for field in shape.fields
             ],
         )
+    if shape.cases:
+        yield cases_of(shape)
     if shape.one_of:
         yield f"Give {' or '.join(f'`{name}`' for name in shape.one_of)}."
     for field in shape.fields:

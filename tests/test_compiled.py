@@ -16,7 +16,7 @@ import hashee_codec as hc
 
 SOURCE = Path(__file__).parents[1] / "src" / "hashee_codec"
 LAYERS = ["_errors", "_limits", "_json", "_artifact", "_sealing", "_bridge", "_lifecycle"]
-CORE = [path for path in sorted(SOURCE.rglob("*.p*")) if path.suffix in (".py", ".pxd")]
+CORE = [path for path in sorted(SOURCE.rglob("*.p*")) if path.suffix in (".py", ".pyx", ".pxd")]
 CORE = [path for path in CORE if path.relative_to(SOURCE).parts[0].partition(".")[0] in LAYERS]
 LIBRARIES = {"orjson", "cryptography", "pybase64", "regex"}
 
@@ -27,7 +27,8 @@ def module_name(path):
 
 def test_every_module_with_declarations_loads_as_an_extension():
     names = [module_name(path) for path in CORE if path.suffix == ".pxd" and path.with_suffix(".py") in CORE]
-    assert {name.split(".")[1] for name in names} >= set(LAYERS) - {"_errors", "_lifecycle"}
+    names += [module_name(path) for path in CORE if path.suffix == ".pyx"]
+    assert {name.split(".")[1] for name in names} >= set(LAYERS) - {"_errors", "_bridge", "_lifecycle"}
     for name in names:
         assert isinstance(importlib.import_module(name).__loader__, importlib.machinery.ExtensionFileLoader)
 

@@ -45,4 +45,8 @@ def test_relative_links_lead_somewhere(page):
 def test_the_api_reference_is_current_and_complete():
     generator = runpy.run_path(str(ROOT / "docs" / "generate_api.py"))
     assert text_of(ROOT / "docs" / "api.md") == generator["page"](), "run docs/generate_api.py"
+    stale = [
+        node.name for stub in (ROOT / "src").rglob("*.pyi") for node, _ in generator["stale_docstrings"](stub)
+    ]
+    assert stale == [], "run docs/generate_api.py"
     assert sorted(" ".join(generator["SECTIONS"].values()).split()) == sorted(hc.__all__)

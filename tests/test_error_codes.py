@@ -24,6 +24,8 @@ def is_sentence(node):
 def codes_in(node):
     if isinstance(node, ast.Call) and RAISERS.fullmatch(ast.unparse(node.func)):
         return strings(node.args[: 2 if ast.unparse(node.func) == "_refuse" else 1])
+    if isinstance(node, ast.Call) and ast.unparse(node.func) == "faults.append":
+        return strings(node.args[0].elts[1:2])
     if isinstance(node, ast.Tuple) and node.elts and is_sentence(node.elts[-1]):
         return strings(node.elts[:1])
     if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "_REASONS":
@@ -35,6 +37,10 @@ def test_the_page_and_the_source_agree():
     paths = [SOURCE / "_errors.py", SOURCE / "_limits.py", *SOURCE.glob("_*/*.py")]
     nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
     raised = {code for node in nodes for code in codes_in(node) if CODE.fullmatch(code)}
+    for path in SOURCE.glob("_*/*.pyx"):
+        raised.update(
+            re.findall(r'(?:invalid|over_limit|Problem|OpenError)\("(\w+)"', path.read_text(encoding="utf-8"))
+        )
     raised.discard("header_mismatch")  # `open` turns every problem in a plaintext into invalid_content
     page = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
     assert raised == set(re.findall(r"^\| `([a-z_]+)` \|", page, re.MULTILINE))

@@ -3,8 +3,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-from hashee_codec._artifact.api import apply, decode, diff, encode, preview, validate
-from hashee_codec._artifact.envelope import Decoded
+from hashee_codec._artifact.card import Decoded, apply, decode, diff, encode, preview, validate
 from hashee_codec._errors import (
     CodecError,
     LifecycleError,
@@ -13,14 +12,16 @@ from hashee_codec._errors import (
     Problem,
     ValidationError,
 )
-from hashee_codec._json.api import dumps, loads
+from hashee_codec._json.reader import loads
+from hashee_codec._json.writer import dump, dumps
 from hashee_codec._limits import Limits
-from hashee_codec._sealing.codec import Codec, inspect
+from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
-from hashee_codec._sealing.key import Key
+from hashee_codec._sealing.key import FrameKey, Key
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.sealer import Cipher, FrameKey, Sealer
+from hashee_codec._sealing.sealer import Cipher, Sealer
+from hashee_codec._sealing.wire import inspect
 
 if TYPE_CHECKING:
     from hashee_codec._lifecycle.card import Answer, Card
@@ -88,6 +89,7 @@ __all__ = [
     "apply",
     "decode",
     "diff",
+    "dump",
     "dumps",
     "encode",
     "inspect",

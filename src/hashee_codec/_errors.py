@@ -1,6 +1,8 @@
 """Every error that the package raises. None of them holds a key or a value from a card."""
 
 import json
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 MAX_PROBLEMS = 100
@@ -117,43 +119,50 @@ def invalid(code: str, path: str, message: str) -> ValidationError:
     return ValidationError([Problem(code, path, message)])
 
 
-def uninitialised() -> ValidationError:
-    """For an object made by `__new__` alone, whose fields Cython would pass to C functions as None."""
-    return invalid("invalid_argument", "", "this object was not initialised")
+def pointer(path: str, token: object) -> str:
+    """The JSON Pointer one key or index below `path`."""
+    return f"{path}/{str(token).replace('~', '~0').replace('/', '~1')}"
 
 
 class Report:
-    """Collects the problems of one value, and picks the error that fits them."""
+    """Collects the problems of one value, and picks the error that fits them.
+
+    A problem's `place` is the indexes that lead to it, by which they are put in the order they were written.
+    """
 
     def __init__(self) -> None:
-        self.problems: list[Problem] = []
         self.full = False
-        """The search is over: there are 100 problems, or one of size or depth."""
+        """The search is over: there are 100 problems, or one of depth."""
+        self._found: list[tuple[Sequence[int], Problem]] = []
         self._paths: set[str] = set()
         self._effort = 0
         self._limit: LimitError | None = None
 
-    def add(self, code: str, path: str, message: str) -> None:
-        """Records a problem, unless that place has one already: the second would only be its echo."""
+    @property
+    def problems(self) -> list[Problem]:
+        return [problem for _, problem in sorted(self._found, key=itemgetter(0))][:MAX_PROBLEMS]
+
+    def add(self, code: str, path: str, message: str, place: Sequence[int] = ()) -> None:
+        """Records a problem, unless that path has one already: the second would only be its echo."""
         if not self.full and path not in self._paths:
             self._paths.add(path)
-            self.problems.append(Problem(code, path, message))
+            self._found.append(((0, *place), Problem(code, path, message)))
         self._effort += 1000 + len(path)  # so that neither echoes nor huge keys make the search slow
-        self.full |= len(self.problems) >= MAX_PROBLEMS or self._effort >= 1_000_000
+        self.full |= len(self._found) >= MAX_PROBLEMS or self._effort >= 1_000_000
 
-    def add_limit(self, error: LimitError) -> None:
+    def add_limit(self, error: LimitError, place: Sequence[int] = ()) -> None:
         """Records that a limit was passed. The first such problem leads the list."""
-        self.problems.insert(len(self.problems) if self._limit else 0, error.problems[0])
-        del self.problems[MAX_PROBLEMS:]
+        self._found.append(((0, *place) if self._limit else (), error.problems[0]))
         self._limit = self._limit or error
-        self.full |= len(self.problems) == MAX_PROBLEMS
+        self.full |= len(self._found) >= MAX_PROBLEMS
 
     def error(self) -> ValidationError:
+        problems = self.problems
         if self._limit:
-            return LimitError(self.problems, self._limit.limit, self._limit.unit, self._limit.excess)
-        if any(problem.code == "unsupported_type" for problem in self.problems):
-            return UnsupportedTypeError(self.problems)
-        return ValidationError(self.problems)
+            return LimitError(problems, self._limit.limit, self._limit.unit, self._limit.excess)
+        if any(problem.code == "unsupported_type" for problem in problems):
+            return UnsupportedTypeError(problems)
+        return ValidationError(problems)
 
 
 def over_limit(
@@ -167,5 +176,22 @@ def over_limit(
     return LimitError([Problem(code, path, message)], limit, unit, None if found is None else found - limit)
 
 
-def too_deep(path: str, limit: int) -> LimitError:
-    return over_limit("too_deep", path, "nesting", None, limit, "levels", "flatten the value")
+def too_deep(limit: int) -> LimitError:
+    return over_limit("too_deep", "", "nesting", None, limit, "levels", "flatten the value")
+
+
+def too_large(what: str, found: int | None, limit: int) -> LimitError:
+    return over_limit("too_large", "", what, found, limit, "bytes", "shorten it or send it in parts")
+
+
+def cannot_open() -> OpenError:
+    """One error for every failed proof, so that a forger learns nothing from it."""
+    return OpenError("cannot_open", "this frame cannot be opened: it is damaged or forged")
+
+
+def malformed(reason: str) -> OpenError:
+    return OpenError("malformed_frame", f"this is not a well-formed frame: {reason}")
+
+
+def wrong_key(reason: str) -> OpenError:
+    return OpenError("wrong_key", f"this frame is not for this key: {reason}")

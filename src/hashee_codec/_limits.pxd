@@ -8,6 +8,8 @@ cdef class Limits:
     cdef readonly Py_ssize_t max_depth, max_json_bytes
 
 
-cdef Limits limits_of(object limits)
-cdef object clock_of(object clock)
-cdef double read_clock(object clock) except -1
+cdef Limits _DEFAULTS
+
+cpdef Limits limits_of(object limits)
+cpdef object clock_of(object clock)
+cpdef double read_clock(object clock) except -1

@@ -1,18 +1,12 @@
-# cython: annotation_typing=False
 """The two things that every layer lets its caller replace: the limits and the clock."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from time import time as system_time
 from typing import Any
 
-import cython
-from cython.cimports.cpython.time import time as system_time
-
 from hashee_codec._errors import invalid
-
-if not cython.compiled:
-    raise ImportError("hashee_codec is not compiled; install it with `pip install .`")
 
 Clock = Callable[[], float]
 
@@ -21,7 +15,7 @@ _DEEPEST = 800
 # Sizes are multiplied by small factors in C, which must not overflow.
 _LARGEST = 2**40
 # A ULID holds 48 bits of milliseconds.
-_LAST_SECOND = cython.declare(cython.double, 2**48 // 1000)
+_LAST_SECOND = 2**48 // 1000
 
 
 class Limits:
@@ -85,14 +79,13 @@ def _unpickle(fields: dict[str, int]) -> Limits:
     return Limits(**fields)
 
 
-@cython.cfunc
 def _checked(name: str, value: Any, largest: Any) -> Any:
     if type(value) is not int or not 1 <= value <= largest:
         raise invalid("invalid_argument", "", f"{name} must be a whole number from 1 to {largest:,}")
     return value
 
 
-_DEFAULTS: Limits = cython.declare(Limits, Limits())
+_DEFAULTS = Limits()
 
 
 def limits_of(limits: object) -> Limits:
@@ -111,9 +104,9 @@ def clock_of(clock: Any) -> Any:
     return clock
 
 
-def read_clock(clock: Any) -> cython.double:
+def read_clock(clock: Any) -> float:
     if clock is None:
-        return float(system_time())
+        return system_time()
     now = clock()
     if isinstance(now, (int, float)):
         now = float.__float__(now) if isinstance(now, float) else int.__index__(now)  # no subclass's say

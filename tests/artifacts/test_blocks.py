@@ -33,6 +33,8 @@ REQUIRED = {
     "table": ["columns", "rows"],
     "code": ["content"],
 }
+UNBOUNDED = {"variant": "text", "value": None, "min": None, "max": None}
+SUBMIT = {"tag": "action", "key": "submit", "label": "Go"}
 FIELDS = [(tag, name) for tag, fields in FULL.items() for name in ["tag", "key", *fields]]
 
 
@@ -53,8 +55,9 @@ def test_every_tag_is_valid_in_every_subtype(subtype):
 
 @pytest.mark.parametrize(("tag", "name"), FIELDS)
 def test_a_field_may_be_absent_or_null_unless_it_is_required(tag, name):
-    absent = card({field: value for field, value in block(tag).items() if field != name})
-    null = card(block(tag, **{name: None}))
+    full = block(tag, **(UNBOUNDED if (tag, name) == ("input", "variant") else {}))
+    absent = card({field: value for field, value in full.items() if field != name}, SUBMIT)
+    null = card({**full, name: None}, SUBMIT)
     if is_required(tag, name):
         assert problems(hc.validate, absent) == [("missing_field", f"/blocks/0/{name}")]
         assert problems(hc.validate, null) == [("wrong_type", f"/blocks/0/{name}")]
@@ -95,10 +98,11 @@ def test_no_field_takes_an_object(tag, name):
     ],
 )
 def test_values(tag, name, good, bad, code):
+    base = block(tag, **(UNBOUNDED if tag == "input" else {}))
     for value in good:
-        hc.validate(card(block(tag, **{name: value})))
+        hc.validate(card({**base, name: value}))
     for value in bad:
-        assert problems(hc.validate, card(block(tag, **{name: value}))) == [(code, f"/blocks/0/{name}")]
+        assert problems(hc.validate, card({**base, name: value})) == [(code, f"/blocks/0/{name}")]
 
 
 def test_an_image_needs_a_source():

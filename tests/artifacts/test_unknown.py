@@ -12,7 +12,7 @@ INPUT = {"tag": "input", "key": "k", "label": "L"}
 
 def test_unknown_fields_pass_through_untouched_unless_strict():
     select = {"tag": "select", "key": "s", "options": [{"value": 1, "icon": "x"}], "width": [1, {"a": None}]}
-    artifact = {**card(select), "theme": "dark"}
+    artifact = {**card(select, {"tag": "action", "key": "go", "label": "Go"}), "theme": "dark"}
     assert hc.decode(hc.encode(artifact)).artifact == artifact
     assert problems(hc.validate, artifact, strict=True) == [
         ("unknown_field", "/blocks/0/options/0/icon"),

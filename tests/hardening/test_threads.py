@@ -59,7 +59,7 @@ def test_one_codec_keeps_each_threads_frames_apart(make):
         headers = []
         for turn in range(40):
             value = {"by": [number, turn], "text": "é" * (number * 500)}
-            frame = codec.seal_artifact(card(Yielding(value) if turn % 2 else value), title=f"*{number}*")
+            frame = codec.seal_artifact(card(Yielding(value) if turn % 2 else value), title=f"**{number}**")
             if isinstance(sealer, hc.Group) and turn % 10 == 0:
                 sealer.rotate()
             message = codec.open(frame.data)

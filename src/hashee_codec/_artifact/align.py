@@ -1,18 +1,13 @@
 """Lines up two arrays, in near-linear time whatever they hold."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from typing import Any
 
-import cython
-
-if not cython.compiled:
-    from hashee_codec._json.tree import same
-    from hashee_codec._json.write import canonical_own
+from hashee_codec._json.reader import same
+from hashee_codec._json.writer import canonical
 
 # Up to this many items added, removed or changed, the best alignment is found, in twice as many passes.
-_MAX_EDITS = cython.declare(cython.Py_ssize_t, 64)
+_MAX_EDITS = 64
 
 
 def gaps(old: Any, new: Any) -> list[Any]:
@@ -30,33 +25,29 @@ def gaps(old: Any, new: Any) -> list[Any]:
     return found
 
 
-@cython.cfunc
 def _fewest_edits(old: Any, new: Any) -> Any:
     """Runs of equal items as (start in old, start in new, length), by Ukkonen's method, or None.
 
     On a diagonal, the place in `old` less the place in `new` is constant.
     """
-    old_count: cython.Py_ssize_t = len(old)
-    new_count: cython.Py_ssize_t = len(new)
-    goal: cython.Py_ssize_t = old_count - new_count
-    edits: cython.Py_ssize_t
-    diagonal: cython.Py_ssize_t
-    step: cython.Py_ssize_t
+    old_count = len(old)
+    new_count = len(new)
+    goal = old_count - new_count
     # For each diagonal, the path that gets furthest: (where its last run ends and starts in `old`, the
     # diagonal, the path before that). The first entry is a start one step before both arrays.
-    width: cython.Py_ssize_t = min(max(old_count, new_count), _MAX_EDITS) + 1
+    width = min(max(old_count, new_count), _MAX_EDITS) + 1
     paths: list[Any] = [None] * (2 * width + 1)
     paths[width] = (-1, -1, 0, None)
     for edits in range(_MAX_EDITS + 1):
         earlier: list[Any] = paths.copy()
-        spare: cython.Py_ssize_t = width - 1 - edits
+        spare = width - 1 - edits
         for diagonal in range(max(-edits, -new_count, goal - spare), min(edits, old_count, goal + spare) + 1):
             best: Any = None
-            start: cython.Py_ssize_t = -1
+            start = -1
             for step in range(3):  # change an item, remove one, add one; the first wins a tie
                 path: Any = earlier[width + diagonal - (step == 1) + (step == 2)]
                 if path is not None:
-                    at: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, path[0]) + (step != 2)
+                    at = path[0] + (step != 2)
                     if start < at <= old_count and at - diagonal <= new_count:
                         best, start = path, at
             if best is None:
@@ -70,7 +61,6 @@ def _fewest_edits(old: Any, new: Any) -> Any:
     return None
 
 
-@cython.cfunc
 def _runs_of(path: Any) -> list[Any]:
     runs = []
     while path[3] is not None:
@@ -79,10 +69,9 @@ def _runs_of(path: Any) -> list[Any]:
     return runs[::-1]
 
 
-@cython.cfunc
 def _rough_runs(old: Any, new: Any) -> list[Any]:
     """The better of two quick alignments: by content, and by place."""
-    shorter: cython.Py_ssize_t = min(len(old), len(new))
+    shorter = min(len(old), len(new))
     best: list[Any] = _longest_in_order(old, new)
     # Where items repeat, content says little. Most of them then stay in place on each side of one cut.
     old_skip, new_skip = len(old) - shorter, len(new) - shorter
@@ -99,16 +88,15 @@ def _rough_runs(old: Any, new: Any) -> list[Any]:
     return runs + [(old_skip + index, new_skip + index, 1) for index in range(cut, shorter) if back[index]]
 
 
-@cython.cfunc
 def _longest_in_order(old: Any, new: Any) -> list[Any]:
     """Pairs the nth copy of an item in `old` with the nth in `new`, and keeps pairs that do not cross."""
     places: dict[int, list[int]] = {}
     for index in range(len(old) - 1, -1, -1):
-        places.setdefault(hash(canonical_own(old[index])), []).append(index)
+        places.setdefault(hash(canonical(old[index])), []).append(index)
     ends: list[int] = []
     chains: list[Any] = []
     for index, item in enumerate(new):
-        unused = places.get(hash(canonical_own(item)))
+        unused = places.get(hash(canonical(item)))
         if unused and same(old[unused[-1]], item):
             place = unused.pop()
             length = bisect_left(ends, place)

@@ -1,12 +1,19 @@
-from hashee_codec._artifact.compact cimport make_patch
-from hashee_codec._artifact.patch cimport apply_patch, check_patch
-from hashee_codec._json.tree cimport as_text, clone, pointer, same
-from hashee_codec._json.write cimport canonical_own
+cimport cython
+
+cdef object _ABSENT
+
+cpdef dict make_change(dict old, dict new)
+cdef bint _same_but(dict old, dict new, str body) except -1
 
 
-cdef dict make_change(dict old, dict new)
-cdef dict compacted(dict change, dict old, dict new)
-cdef bint is_whole(dict change) except -1
-cdef int check_change(str kind, object value, str path) except -1
-cdef str change_kind(object change)
-cdef dict changed(dict old, dict change)
+@cython.locals(index=Py_ssize_t, added=Py_ssize_t, old=dict, new=dict)
+cdef dict _block_updates(object olds, object news)
+cpdef str change_kind(object change)
+cpdef bint is_whole(dict change) except -1
+cpdef check_change(str kind, object value, str path)
+cdef _check_update(object fields, str path, str key)
+cpdef dict changed(dict old, dict change)
+
+
+@cython.locals(index=Py_ssize_t, left=Py_ssize_t, block=dict)
+cdef list _updated_blocks(object olds, dict updates)

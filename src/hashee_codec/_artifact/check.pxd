@@ -1,15 +1,27 @@
-from hashee_codec._artifact.checker cimport Checker, Mode, new_checker, refuse
-from hashee_codec._artifact.fields cimport check_object
-from hashee_codec._artifact.shape cimport Shape, Words, word_index
-from hashee_codec._json.convert cimport convert, report_of, start_conversion
-from hashee_codec._json.measure cimport measure
-from hashee_codec._json.scan cimport CONVERTED, TO_CHECK, TO_WRITE, Source, most_bytes, scan_value, start_scan
-from hashee_codec._json.write cimport too_large, write
+from hashee_codec._artifact.shape cimport Shape
+from hashee_codec._json.capi cimport Byte
+from hashee_codec._json.output cimport Output
 from hashee_codec._limits cimport Limits
 
+cdef enum Mode:
+    READING  # keeps unknown tags, subtypes and variants, and cards that could not be answered as meant
+    WRITING  # refuses those, and slips in field names
+    STRICT  # refuses every unknown field as well
 
-cdef Checker check_rules(object artifact, Limits limits, Mode mode)
-cdef Checker check_artifact(object artifact, Limits limits, Mode mode)
-cdef Checker check_from(object artifact, Limits limits, Mode mode, Source source)
-cdef int check_size(Checker checker) except -1
-cdef bytes write_artifact(Checker checker)
+
+cdef class Checker:
+    cdef Output* out
+    cdef Limits limits
+    cdef Mode mode
+    cdef object identity  # the unique field, or the option's value, of the object last written
+    cdef Shape block  # of the block last written
+    cdef list columns  # of the block in hand
+
+    # What a check that passed has found.
+    cdef readonly object subtype, own_id
+    cdef object own_title
+    cdef Shape shape  # the subtype's row in the rule table
+    cdef list headings  # the texts that may stand in a preview, best first; None if there are none
+
+
+cdef Byte* write_artifact(Checker checker, Output* out, Byte* at, object artifact) except NULL

@@ -1,8 +1,6 @@
 cimport cython
 
-from hashee_codec._artifact.align cimport gaps
-from hashee_codec._json.tree cimport clone, pointer, same
-from hashee_codec._json.write cimport canonical_own
+cdef object _ABSENT
 
 
 @cython.final
@@ -13,4 +11,12 @@ cdef class Edit:
     cdef Py_ssize_t path_size, size, steps, whole_size
 
 
-cdef list make_patch(dict old, dict new)
+@cython.locals(edit=Edit)
+cdef Edit _edit(object old, object new, tuple place, Py_ssize_t path_size)
+cdef Py_ssize_t _whole_size(Edit edit) except -1
+
+
+@cython.locals(inner=Edit)
+cdef bint _step(Edit edit, object old, object new, object token) except -1
+cdef bint _edit_object(Edit edit, dict old, dict new) except -1
+cdef bint _edit_array(Edit edit, object old, object new) except -1

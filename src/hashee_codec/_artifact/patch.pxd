@@ -1,5 +1,3 @@
-from hashee_codec._json.tree cimport clone
-
-
-cdef int check_patch(object patch, str path) except -1
-cdef dict apply_patch(dict old, object patch)
+cdef bint _is_pointer(object path) except -1
+cdef bint _apply(object parent, dict operation, dict copies, object ropes) except -1
+cdef object _place(object parent, str token, bint adding)

@@ -33,6 +33,7 @@ def _block(
     keyed: bool = True,
     one_of: tuple[str, ...] = (),
     headings: tuple[str, ...] = (),
+    asks: bool = False,
 ) -> Shape:
     return Shape(
         tag,
@@ -42,6 +43,7 @@ def _block(
         *fields,
         one_of=one_of,
         headings=headings,
+        asks=asks,
     )
 
 
@@ -56,6 +58,21 @@ OPTION = Shape(
     _text("label", "What the person sees; the value if absent.", ours=True),
 )
 
+
+_OPTIONS = Field("options", Kind.OPTIONS, "The choices.", required=True, ours=True, of=OPTION, filled=True)
+
+
+def _bounds(kind: Kind) -> tuple[Field, ...]:
+    return (
+        Field("min", kind, "The least that may be entered.", at_most="max", ours=True),
+        Field("max", kind, "The most that may be entered.", ours=True),
+    )
+
+
+def _value_and_bounds(kind: Kind) -> tuple[Field, ...]:
+    return Field("value", kind, "What the box holds at first.", ours=True), *_bounds(kind)
+
+
 BLOCKS = _by_name(
     _block(
         "input",
@@ -67,15 +84,24 @@ BLOCKS = _by_name(
         _text("placeholder", "A hint shown in the empty box.", ours=True),
         Field("min", Kind.TEXT_OR_NUMBER, "The least number, or the earliest date (YYYY-MM-DD).", ours=True),
         Field("max", Kind.TEXT_OR_NUMBER, "The greatest number, or the latest date (YYYY-MM-DD).", ours=True),
+        asks=True,
+    ).by(
+        "variant",
+        {
+            **dict.fromkeys([None, "text", "textarea"], _bounds(Kind.NO_BOUND)),
+            "number": _value_and_bounds(Kind.NUMERAL),
+            "date": _value_and_bounds(Kind.DATE),
+        },
     ),
     _block(
         "select",
         "One choice from a list.",
-        Field("options", Kind.OPTIONS, "The choices.", required=True, ours=True, of=OPTION),
+        _OPTIONS,
         _text("label", "Shown beside the choices.", ours=True),
         _variant("How the choices are shown; dropdown if absent.", "dropdown", "radio", ours=True),
         Field("required", Kind.FLAG, "The person must choose.", ours=True),
-        Field("value", Kind.SCALAR, "The value chosen at first.", ours=True),
+        Field("value", Kind.SCALAR, "The value chosen at first: one of the options.", ours=True),
+        asks=True,
     ),
     _block(
         "checkbox",
@@ -83,6 +109,7 @@ BLOCKS = _by_name(
         _text("label", "Shown beside the box.", required=True, ours=True),
         Field("required", Kind.FLAG, "The person must tick it.", ours=True),
         Field("value", Kind.FLAG, "Whether it is ticked at first.", ours=True),
+        asks=True,
     ),
     _block(
         "action",
@@ -169,6 +196,18 @@ FORM_FIELD = Shape(
     _text("label", "Shown beside the box."),
     _text("type", 'What to enter, such as "text", "number", "date" or "checkbox".'),
     Field("required", Kind.FLAG, "The person must fill it in."),
+).by(
+    "type",
+    {
+        **dict.fromkeys([None, "text", "textarea"], _bounds(Kind.NO_BOUND)),
+        **dict.fromkeys(["number", "integer"], _bounds(Kind.NUMERAL)),
+        "date": _bounds(Kind.DATE),
+        **dict.fromkeys(["select", "radio"], (_OPTIONS,)),
+    },
+)
+
+_VOTE_OPTIONS = Field(
+    "options", Kind.ARRAY, "Strings, or objects with id and label.", required=True, filled=True
 )
 
 _WORDS = ("title", "question", "body", "text")
@@ -225,7 +264,7 @@ PAYLOADS = _by_name(
         ),
         label="App",
         headings=("title", "question"),
-    ),
+    ).by("ui", {"vote_card": (_VOTE_OPTIONS,)}),
     Shape("reply", "A reply; any object.", label="Reply", headings=_WORDS),
     Shape("response", "A response; any object.", label="Response", headings=("title",)),
     Shape("tool_response", "A tool's result; any object.", label="Tool result", headings=("title",)),

@@ -1,6 +1,7 @@
 cimport cython
+from libc.string cimport memcmp
 
-from hashee_codec._json.capi cimport Ref, Text, is_str, same_bytes, str_data, str_is_ascii, str_length
+from hashee_codec._json.capi cimport Ref, ascii_data, is_ascii, is_str, str_length
 
 cpdef enum Kind:
     TEXT
@@ -12,8 +13,13 @@ cpdef enum Kind:
     TEXT_OR_NUMBER
     SCALAR  # a string, a number or a boolean
     ANY
+    # An input's value and bounds. Each may also be "", which counts as absent.
+    NUMERAL  # a number, or a string that spells one
+    DATE  # YYYY-MM-DD
+    NO_BOUND  # nothing else, as it would be ignored
+    ARRAY
+    # The kinds from here on hold values with rules of their own.
     TEXTS  # an array of strings
-    # The kinds from here on hold objects with rules of their own.
     LIST  # an array of objects of the shape `of`
     OPTIONS  # as LIST, but an item may also be a string
     ROWS
@@ -25,50 +31,56 @@ cpdef enum Kind:
 cdef class Words:
     cdef readonly tuple words
     cdef signed char[128] table
-    cdef Py_ssize_t[32] lengths
-    cdef Text[32] texts
+    cdef Ref[32] texts
 
 
 @cython.final
 cdef class Field:
-    cdef readonly str name, doc, limit
+    cdef readonly str name, doc, limit, at_most
     cdef readonly Kind kind
-    cdef readonly bint required, ours, unique
+    cdef readonly bint required, ours, unique, filled
     cdef readonly tuple choices, starts
     cdef readonly object low, high
     cdef readonly Shape of
     cdef Words words
+    cdef int types
 
 
 @cython.final
 cdef class Shape:
-    cdef readonly str name, doc, label
+    cdef readonly str name, doc, label, switch
     cdef readonly tuple fields, one_of, headings
-    cdef readonly bint answered_once
-    cdef Words words
+    cdef readonly bint answered_once, asks
+    cdef readonly dict cases
+    cdef Words words, case_words
+    cdef tuple case_shapes
     cdef unsigned int required_mask, one_of_mask
 
 
 cdef bint is_slip(Ref key, Ref name) noexcept
+cdef bint has_allowed_start(Field field, str url) except -1
+cdef object comparable(Field field, object value)
 
 
-# Inline, since the checker calls this for every key.
+cdef inline unsigned int first_slot(Ref text) noexcept:
+    return (str_length(text) * 19 + ascii_data(text)[0] * 5 + ascii_data(text)[str_length(text) >> 1]) & 127
 
-cdef inline unsigned int first_slot(Text data, Py_ssize_t length) noexcept:
-    return (length * 19 + data[0] * 5 + data[length >> 1]) & 127
+
+cdef inline bint is_word(Ref text, Ref word) noexcept:
+    """Whether a str is the ASCII `word`."""
+    return text == word or (
+        str_length(text) == str_length(word)
+        and is_ascii(text)
+        and ascii_data(text)[0] == ascii_data(word)[0]
+        and memcmp(ascii_data(text), ascii_data(word), str_length(word)) == 0
+    )
 
 
 cdef inline int word_index(Words words, Ref text) noexcept:
     """Where `text` stands among the words, or -1."""
-    if not is_str(text) or not str_is_ascii(text):
+    if not is_str(text) or not is_ascii(text):
         return -1
-    cdef Text data = str_data(text)
-    cdef Py_ssize_t length = str_length(text)
-    cdef unsigned int slot = first_slot(data, length)
-    cdef int index = words.table[slot]
-    while index >= 0:
-        if words.lengths[index] == length and same_bytes(words.texts[index], data, length):
-            break
+    cdef unsigned int slot = first_slot(text)
+    while words.table[slot] >= 0 and not is_word(text, words.texts[words.table[slot]]):
         slot = (slot + 1) & 127
-        index = words.table[slot]
-    return index
+    return words.table[slot]

@@ -8,6 +8,7 @@ from typing import Any
 
 from hashee_codec._artifact.rules import BLOCK_SUBTYPES, BLOCKS, PAYLOADS
 from hashee_codec._artifact.shape import Field, Kind, Shape
+from hashee_codec._errors import LimitError, over_limit
 
 Words = tuple[str, str]
 
@@ -20,6 +21,10 @@ _EXPECTED = {
     Kind.NUMBER: "a number",
     Kind.TEXT_OR_NUMBER: "a string or a number",
     Kind.SCALAR: "a string, a number or a boolean",
+    Kind.NUMERAL: "a number",
+    Kind.DATE: 'a date as YYYY-MM-DD, such as "2030-12-31"',
+    Kind.NO_BOUND: "a string or a number",
+    Kind.ARRAY: "an array",
     Kind.TEXTS: "an array of strings",
     Kind.LIST: "an array of objects",
     Kind.OPTIONS: "an array of strings or objects",
@@ -83,7 +88,8 @@ def wrong_type(expected: str, value: Any) -> Words:
                 "wrong_type",
                 f"this string holds JSON and should be {expected}; pass the value, not its text",
             )
-    return "wrong_type", f"expected {expected}, found {_FOUND.get(type(value), 'a string')}"
+    found = next((name for kind, name in _FOUND.items() if isinstance(value, kind)), "a string")
+    return "wrong_type", f"expected {expected}, found {found}"
 
 
 def wrong_kind(field: Field, value: Any) -> Words:
@@ -101,16 +107,16 @@ def unknown_choice(field: Field, value: Any) -> Words:
     return "unknown_subtype", f"unknown subtype; {hint}use one of {_quoted(field.choices)}"
 
 
-def unknown_tag(_: None, value: Any) -> Words:
+def unknown_tag(value: Any) -> Words:
     return "unknown_tag", f"unknown tag; {_suggestion(value, BLOCKS)}use one of {_quoted(BLOCKS)}"
 
 
-def out_of_range(field: Field, _: Any) -> Words:
+def out_of_range(field: Field) -> Words:
     bounds = f"{field.low} or more" if field.high is None else f"from {field.low} to {field.high}"
     return "out_of_range", f"expected a number {bounds}"
 
 
-def bad_url(field: Field, _: Any) -> Words:
+def bad_url(field: Field) -> Words:
     starts = dict.fromkeys(start.rstrip(";,") for start in field.starts)
     return "bad_url", f"expected a URL that starts with one of {_quoted(starts)}"
 
@@ -122,11 +128,11 @@ def missing(field: Field, shape: Shape) -> Words:
     return "missing_field", f'this {shape.name} needs "{field.name}": {expected}'
 
 
-def missing_one_of(_: None, shape: Shape) -> Words:
+def missing_one_of(shape: Shape) -> Words:
     return "missing_field", f'this {shape.name} needs "{shape.one_of[0]}" or "{shape.one_of[1]}"'
 
 
-def misspelled(field: Field, _: Any) -> Words:
+def misspelled(field: Field) -> Words:
     return "misspelled_field", f'unknown field; did you mean "{field.name}"?'
 
 
@@ -142,13 +148,54 @@ def repeated(field: Field, first_path: str) -> Words:
     return "duplicate_key", f"the same {field.name} as {first_path}; give each its own"
 
 
-def no_body(_: None, artifact: dict[str, Any]) -> Words:
-    if "blocks" in artifact:
+def no_body(keys: list[str]) -> Words:
+    if "blocks" in keys:
         return "ambiguous_shape", 'an artifact has "blocks" or "payload", not both'
-    if "artifact" in artifact:
+    if "artifact" in keys:
         return "missing_field", 'these look like send options; pass the value of "artifact" alone'
-    hints = (_suggestion(key, ("blocks", "payload")) for key in list(artifact)[:20])
+    hints = (_suggestion(key, ("blocks", "payload")) for key in keys[:20])
     return "missing_field", f'{next(filter(None, hints), "")}an artifact needs "blocks" or "payload"'
+
+
+def too_many_blocks(found: int, limit: int) -> LimitError:
+    advice = "merge some, or send several cards"
+    return over_limit("too_many_blocks", "", "the artifact", found, limit, "blocks", advice)
+
+
+def too_long(found: int, limit: int) -> LimitError:
+    return over_limit("too_long", "", "this string", found, limit, "characters", "shorten it")
+
+
+def unreadable(field: Field) -> Words:
+    """For a value or a bound that the input would ignore."""
+    if field.kind == Kind.DATE:
+        return "bad_date", f"expected {_EXPECTED[Kind.DATE]}, with no time of day"
+    if field.kind == Kind.NUMERAL:
+        return "wrong_type", "expected a number, such as 12.5, with no unit and no separator of thousands"
+    return (
+        "bad_bound",
+        f'a text input has no "{field.name}"; make it a "number" or a "date", or remove this and'
+        ' state the length in "label"',
+    )
+
+
+def crossed_bounds(field: Field) -> Words:
+    return "bad_bound", f'"{field.name}" is above "{field.at_most}", so no answer could count; swap them'
+
+
+def nothing_to_choose() -> Words:
+    return "empty", "there is nothing to choose from; give at least one option"
+
+
+def not_an_option() -> Words:
+    return (
+        "unknown_option",
+        'this is not the value of any of the "options"; use one of those, or null for none',
+    )
+
+
+def no_action() -> Words:
+    return "missing_action", 'the inputs cannot be submitted; add a block with "tag": "action"'
 
 
 def row_length(columns: int, cells: int) -> Words:
@@ -158,5 +205,5 @@ def row_length(columns: int, cells: int) -> Words:
     )
 
 
-def unknown_column(_: None, __: Any) -> Words:
+def unknown_column() -> Words:
     return "unknown_column", 'this key is not among the table\'s "columns"; add it there or remove it here'

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from hashee_codec._artifact.api import apply
+from hashee_codec._artifact.card import apply
 from hashee_codec._bridge import canonical, check_new, count_argument, id_argument, same, sha256
 from hashee_codec._errors import invalid
 from hashee_codec._lifecycle import progress

@@ -12,8 +12,8 @@ from hashee_codec._errors import OpenError
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.identity import Identity
+from hashee_codec._sealing.key import FrameKey
 from hashee_codec._sealing.roster import Roster, signed_key, unwrap, wrapped_key
-from hashee_codec._sealing.sealer import FrameKey
 from hashee_codec._sealing.stored import COUNT, ID, State, key_member, member
 
 WRAPS_IN_A_FRAME = 500

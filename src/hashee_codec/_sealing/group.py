@@ -32,8 +32,8 @@ from hashee_codec._sealing.grant import (
 )
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.identity import Identity, PublicIdentity, public_from_state, public_state
+from hashee_codec._sealing.key import FrameKey
 from hashee_codec._sealing.roster import Roster, SignedSealer, identity_argument, signed_key
-from hashee_codec._sealing.sealer import FrameKey
 from hashee_codec._sealing.stored import ID, damaged, member, pack, unpack
 
 MAX_MEMBERS = 500
@@ -159,7 +159,7 @@ class Group(SignedSealer):
             self._roster.verify(header)
             if header.signer not in self._roster.admins:
                 raise OpenError("not_admin", "this grant is signed by a member who is not the admin")
-            if self._me.public.device_id not in header.wraps:
+            if self._me.public.device_id not in (header.wraps or ()):
                 return False
             granted, now = open_grant(self._me, header), self._now_ms()
             if header.key_id in self._epochs or header.key_id in self._discarded:

@@ -1,8 +1,14 @@
 cimport cython
 
-from hashee_codec._sealing.header cimport Header, header_argument
-from hashee_codec._sealing.ids cimport id_argument
-from hashee_codec._sealing.sealer cimport FrameKey, derive, wrong_key
+
+@cython.final
+cdef class FrameKey:
+    cdef readonly str key_id
+    cdef object encrypt, decrypt
+    # Set by the signed sealers.
+    cdef public object epoch, sign
+    cdef public str signer
+    cdef public dict wraps
 
 
 @cython.final
@@ -10,4 +16,5 @@ cdef class Key:
     cdef bytes secret
 
 
-cdef FrameKey named_key(FrameKey key, Header header)
+cpdef FrameKey derive(bytes secret, str conversation_id)
+cdef FrameKey named_key(FrameKey key, str key_id)

@@ -9,8 +9,8 @@ from hashee_codec._bridge import header_argument, id_argument, wrong_key
 from hashee_codec._errors import invalid
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.identity import Identity, PublicIdentity
+from hashee_codec._sealing.key import FrameKey
 from hashee_codec._sealing.roster import Roster, SignedSealer, unwrap, wrapped_key
-from hashee_codec._sealing.sealer import FrameKey
 
 MAX_DEVICES = 100
 

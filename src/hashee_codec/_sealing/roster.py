@@ -14,7 +14,7 @@ from hashee_codec._bridge import cannot_open, canonical, derive, from_base64, sh
 from hashee_codec._errors import invalid, over_limit
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.identity import Identity, KeyHolder, PublicIdentity, readable
-from hashee_codec._sealing.sealer import FrameKey
+from hashee_codec._sealing.key import FrameKey
 
 _HPKE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_256_GCM)
 

@@ -40,7 +40,7 @@ def whole_life(first, second):
     for frame in frames:
         chat.inbox.receive(frame.data)
         ledger.admit(hc.inspect(frame.data), sender_id="agent")
-    chat.outbox.receive(chat.inbox.respond("new", "go", {"name": "Ada"}).data)
+    chat.outbox.receive(chat.inbox.respond("new", "go", {"name": "Ada"}, revision=1).data)
     chat.outbox.stage("new", first)
     chat.outbox.failed(chat.outbox.flush(final=True))
     chat.inbox.receive(chat.outbox.rollover("new")[0].data)

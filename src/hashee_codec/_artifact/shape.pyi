@@ -1,0 +1,100 @@
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from typing import final
+
+class Kind(IntEnum):
+    TEXT = 0
+    NAME = 1
+    URL = 2
+    CHOICE = 3
+    FLAG = 4
+    NUMBER = 5
+    TEXT_OR_NUMBER = 6
+    SCALAR = 7
+    ANY = 8
+    NUMERAL = 9
+    DATE = 10
+    NO_BOUND = 11
+    ARRAY = 12
+    TEXTS = 13
+    LIST = 14
+    OPTIONS = 15
+    ROWS = 16
+    BLOCKS = 17
+    PAYLOAD = 18
+
+@final
+class Words:
+    words: tuple[str, ...]
+    def __new__(cls, words: Iterable[str]) -> Words: ...
+
+@final
+class Field:
+    name: str
+    kind: Kind
+    doc: str
+    required: bool
+    ours: bool
+    """Hashee's docs name the feature but no field for it, so the name is this project's."""
+    unique: bool
+    """No two objects of one array share this field's value."""
+    filled: bool
+    """When it is written, this array is not empty."""
+    choices: tuple[str, ...]
+    starts: tuple[str, ...]
+    low: float | None
+    high: float | None
+    at_most: str | None
+    """The field that this one is not above."""
+    limit: str | None
+    """The attribute of `Limits` that bounds this field's length."""
+    of: Shape | None
+    def __new__(
+        cls,
+        name: str,
+        kind: Kind,
+        doc: str,
+        *,
+        required: bool = False,
+        ours: bool = False,
+        unique: bool = False,
+        filled: bool = False,
+        choices: tuple[str, ...] = (),
+        starts: tuple[str, ...] = (),
+        low: float | None = None,
+        high: float | None = None,
+        at_most: str | None = None,
+        limit: str | None = None,
+        of: Shape | None = None,
+    ) -> Field: ...
+
+@final
+class Shape:
+    name: str
+    doc: str
+    fields: tuple[Field, ...]
+    one_of: tuple[str, ...]
+    """At least one of these optional fields must be set."""
+    headings: tuple[str, ...]
+    """The fields whose text may stand in a preview, best first."""
+    label: str
+    """The preview of a card of this subtype that has no text of its own."""
+    answered_once: bool
+    """The subtype asks for a decision, so by default only one answer to the current revision counts."""
+    asks: bool
+    """The block takes a value, which only an action can submit."""
+    switch: str | None
+    cases: dict[str | None, Shape]
+    """The stricter shape that writing uses, for each value of the field `switch`."""
+    def __new__(
+        cls,
+        name: str,
+        doc: str,
+        *fields: Field,
+        one_of: tuple[str, ...] = (),
+        headings: tuple[str, ...] = (),
+        label: str = "",
+        answered_once: bool = False,
+        asks: bool = False,
+    ) -> Shape: ...
+    def by(self, switch: str, cases: Mapping[str | None, tuple[Field, ...]]) -> Shape: ...

@@ -1,0 +1,130 @@
+# Numbers as JavaScript prints them. Each function may write up to 16 bytes beyond the place that it returns.
+
+from libc.math cimport fabs
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from hashee_codec._json.capi cimport Byte
+from hashee_codec._json.vector cimport highest_bit, lowest_bit, store8
+
+
+cdef extern from *:
+    """
+    static unsigned char hc_small_numbers[1000][4];
+    """
+    # The digits of each number, and in the last byte how many there are.
+    Byte small_numbers "hc_small_numbers"[1000][4]
+
+
+cdef inline void prepare_numbers() noexcept:
+    cdef Byte[8] digits
+    cdef int number
+    for number in range(1000):
+        digits[3] = _spell_up_to_eight(digits, number) - digits
+        memcpy(small_numbers[number], digits, 4)
+
+
+cdef inline uint64_t _eight_digits(uint64_t number) noexcept:
+    """One digit in each byte, the first in the lowest. Each step halves all the groups at once."""
+    cdef uint64_t high = number // 10_000
+    cdef uint64_t groups = high | ((number - high * 10_000) << 32)
+    high = ((groups * 10486) >> 20) & 0x0000007F0000007FULL
+    groups = high | ((groups - high * 100) << 16)
+    high = ((groups * 103) >> 10) & 0x000F000F000F000FULL
+    return high | ((groups - high * 10) << 8)
+
+
+cdef inline Byte* _spell_up_to_eight(Byte* out, uint64_t number) noexcept:
+    cdef uint64_t digits = _eight_digits(number)
+    cdef int zeros = lowest_bit(digits | (1ULL << 56)) >> 3
+    store8(out, (digits | 0x3030303030303030ULL) >> (8 * zeros))
+    return out + 8 - zeros
+
+
+cdef inline Byte* spell_count(Byte* out, uint64_t number) noexcept:
+    """For a number below 10**16."""
+    if number < 1000:
+        memcpy(out, small_numbers[number], 4)
+        return out + small_numbers[number][3]
+    if number < 100_000_000:
+        return _spell_up_to_eight(out, number)
+    out = _spell_up_to_eight(out, number // 100_000_000)
+    store8(out, _eight_digits(number % 100_000_000) | 0x3030303030303030ULL)
+    return out + 8
+
+
+cdef inline Byte* spell_integer(Byte* out, int64_t number) noexcept:
+    out[0] = c'-'
+    return spell_count(out + (number < 0), -number if number < 0 else number)
+
+
+cdef inline Byte* spell_short_decimal(Byte* out, double number) noexcept:
+    """Writes a whole number, or one of up to 15 digits with up to 8 after the point. Else returns NULL.
+
+    A double tells all numbers of 15 digits apart. So if such a number divides back to it, no shorter one does.
+    """
+    cdef double size = fabs(number), scale = 1e8
+    cdef int64_t scaled, whole, widen = 1
+    cdef uint64_t digits
+    if not 1e-6 <= size < 1e7:
+        if size < 1e16 and size == <double><int64_t>size:
+            return spell_integer(out, <int64_t>number)
+        if not 1e7 <= size < 1e13:
+            return NULL
+        scale, widen = (1e5, 1000) if size < 1e10 else (1e2, 1_000_000)
+    scaled = <int64_t>(size * scale + 0.5)
+    if <double>scaled / scale != size:
+        return NULL
+    whole = <int64_t>size
+    out[0] = c'-'
+    out = spell_count(out + (number < 0), whole)
+    digits = _eight_digits((scaled - whole * <int64_t>scale) * widen)
+    out[0] = c'.'
+    store8(out + 1, digits | 0x3030303030303030ULL)
+    return out + 2 + (highest_bit(digits) >> 3) if digits else out
+
+
+cdef inline bint has_other_exponent(double number) noexcept:
+    """Whether orjson writes this float with an exponent, and JavaScript without."""
+    return 1e-6 <= fabs(number) < 1e-5 or 1e16 <= fabs(number) < 1e21
+
+
+cdef inline Byte* spell_without_exponent(Byte* out, const Byte* text, const Byte* end) noexcept:
+    """Writes 4.8e-6 as 0.0000048, and 1.5e+17 as 150000000000000000."""
+    cdef bint small = end[-2] == c'-'
+    cdef Py_ssize_t digits = 1 + 10 * (end[-2] - c'0') + (end[-1] - c'0')
+    out[0] = c'-'
+    out += text[0] == c'-'
+    text += text[0] == c'-'
+    if small:
+        memcpy(out, b"0.00000", 7)
+        out += 7
+    else:
+        memset(out, c'0', digits)
+    cdef Byte* at = out
+    while text[0] != c'e':
+        if text[0] != c'.':
+            at[0] = text[0]
+            at += 1
+        text += 1
+    return at if small else out + digits
+
+
+cdef inline Byte* spell_decimal_text(Byte* out, const Byte* text, Py_ssize_t length) noexcept:
+    """Writes a Decimal's text if it has no exponent and up to 15 digits that count. Else returns NULL."""
+    cdef Py_ssize_t index, point = 0
+    if length > 48:
+        return NULL
+    for index in range(length):
+        out[index] = text[index]
+        if text[index] > c'9':
+            return NULL
+        if text[index] == c'.':
+            point = index
+    if point:
+        while text[length - 1] == c'0':
+            length -= 1
+        length -= length == point + 1
+    if length == 2 and text[0] == c'-' and text[1] == c'0':
+        return spell_count(out, 0)
+    return out + length if length - (text[0] == c'-') - (0 < point < length) <= 15 else NULL

@@ -1,0 +1,102 @@
+# The state of one write. `output.pyx` keeps its bytes, its open containers and its problems;
+# `writer.pyx` walks values with them.
+
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy, strlen
+
+from hashee_codec._json.capi cimport Byte, Ref
+
+cdef enum:
+    SLACK = 192  # bytes that may be written after one check for room
+    FIRST_BYTES = 4096
+    FLOAT_BATCH = 256
+    FLOAT_GAP = 32
+    KNOWN_ORDERS = 16
+    KNOWN_KEYS = 64
+    PLAIN = 1 << 20  # deeper than anything can lie
+
+
+cdef struct Level:
+    # An open array or object. Its values are borrowed until `step_out` makes them `owned`.
+    Level* outer
+    Ref origin  # the caller's object, by which a cycle is known
+    Ref* values
+    Ref* keys  # NULL in an array
+    Py_ssize_t count
+    Py_ssize_t index  # of the value in hand, in the caller's order; out of range for the container itself
+    Py_ssize_t depth
+    bint owned
+
+
+cdef struct KeyOrder:
+    # The keys of an earlier object. The next with the very same key objects needs no sorting or escaping.
+    Py_ssize_t count, stamp
+    Ref[KNOWN_KEYS] keys  # owned
+    Byte[KNOWN_KEYS] order
+    Byte[KNOWN_KEYS] sizes  # of each key as written, in sorted order, or 0
+    uint32_t[KNOWN_KEYS] places
+
+
+cdef struct Output:
+    # It lives on the C stack, from `begin` to `end`. The place to write at is passed along beside it.
+    Byte* start
+    Byte* full  # SLACK before the buffer's end
+    Level* level
+    Py_ssize_t max_depth
+    Py_ssize_t cell_depth  # a container this deep is a table's cell
+    Py_ssize_t limit
+    Py_ssize_t budget  # the size at which counting stops
+    Py_ssize_t shared_visits
+    Py_ssize_t converted  # how deep the shallowest value lay that was not of an exact JSON type, or PLAIN
+    Ref what, default  # borrowed from the caller of `begin`
+    Ref heap, report, enums  # owned, or NULL
+    bint collecting
+
+    # A parsed value is skimmed, not written: the parser has vouched for its strings and types.
+    bint skimming
+    bint rounded  # holds a float that the parser may have made of an integer
+    Py_ssize_t members
+    Py_ssize_t stretch  # the most bytes by which its floats are longer in canonical form than in any text
+
+    Py_ssize_t stamps, float_count
+    uint32_t orders_in_use
+    double[FLOAT_BATCH] floats
+    Py_ssize_t[FLOAT_BATCH] gaps
+    KeyOrder[KNOWN_ORDERS] orders
+    Byte[FIRST_BYTES] first
+
+
+cdef Byte* begin(Output* out, str what, Py_ssize_t limit, Py_ssize_t max_depth) noexcept
+cdef void end(Output* out) noexcept
+cdef Byte* grow(Output* out, Byte* at, Py_ssize_t size) except NULL
+cdef Byte* fill_gaps(Output* out, Byte* at) except NULL
+cdef Byte* finish(Output* out, Byte* at, Py_ssize_t skipped) except NULL
+cdef bytes take(Output* out, Byte* at)
+
+cdef int inspect_level(Output* out, Ref origin, bint is_object, Py_ssize_t least) except -1
+cdef void release(Level* level) noexcept
+cdef int step_out(Output* out) except -1
+cdef object convert(Output* out, Ref value)
+cdef int refuse(Output* out, object token, object wording, tuple facts) except -1
+cdef str path_of(Output* out)
+cdef object overflow(Output* out)
+
+
+cdef inline Byte* reserve(Output* out, Byte* at, Py_ssize_t size) except NULL:
+    """Makes room for `size` bytes and SLACK more. The buffer may move."""
+    return at if size <= out.full - at else grow(out, at, size)
+
+
+cdef inline Byte* put_bytes(Output* out, Byte* at, const void* data, Py_ssize_t size) except NULL:
+    at = reserve(out, at, size)
+    memcpy(at, data, size)
+    return at + size
+
+
+cdef inline Byte* put(Output* out, Byte* at, const char* literal) except NULL:
+    return put_bytes(out, at, literal, strlen(literal))
+
+
+cdef inline void extend(Output* out, str what, Py_ssize_t limit) noexcept:
+    """After `finish`, goes on under another limit."""
+    out.what, out.limit, out.budget = <Ref>what, limit, limit + min(3 * limit, 1 << 20)

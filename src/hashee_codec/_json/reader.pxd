@@ -1,0 +1,13 @@
+from hashee_codec._json.capi cimport Byte, Ref
+
+
+cdef object json_text(object data, str what, Py_ssize_t limit)
+cdef const Byte* utf8_of(object text, Py_ssize_t* size) except NULL
+cdef object parse(object text)
+cdef int check_parsed(object value, object text, Py_ssize_t max_depth, Py_ssize_t members) except -1
+cdef int check_long_integers(object text, Py_ssize_t max_depth) except -1
+cdef Py_ssize_t string_end(const Byte* text, Py_ssize_t at, Py_ssize_t size) noexcept
+
+cpdef bint same(object left, object right) except -1
+cdef object private_copy(object value, str what, Py_ssize_t limit, Py_ssize_t max_depth)
+cpdef object clone(object value)

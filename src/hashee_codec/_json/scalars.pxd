@@ -1,6 +1,0 @@
-cdef object plain_integer(object value)
-cdef object plain_decimal(object value)
-cdef object quick_text(object value)
-cdef object simplified(object value)
-cdef object key_text(object key)
-cdef str type_name(object value)

@@ -1,0 +1,138 @@
+# Strings as RFC 8785 writes them, straight from a str's storage, and the order of keys.
+# Each function may write up to 64 bytes beyond the place that it returns.
+
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
+from hashee_codec._json.vector cimport copy16, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
+
+
+cdef inline void prepare_text() noexcept:
+    cdef int row, lane, byte, size
+    for row in range(256):
+        size = 0
+        for lane in range(4):
+            for byte in range(1 + ((row >> lane) & 1) + ((row >> (lane + 4)) & 1)):
+                shuffles[row][size] = 4 * lane + byte
+                size += 1
+        shuffles[row][15] = size
+
+
+cdef inline Byte* spell_brief_str(Byte* out, Ref text) noexcept:
+    """Writes up to 64 ASCII characters that need no escape, in quotes. Returns NULL for any other str."""
+    cdef Py_ssize_t length = str_length(text), back
+    cdef const Byte* data = ascii_data(text)
+    cdef Byte[16] unused
+    cdef uint32_t marks
+    if not is_ascii(text):
+        return NULL
+    if 0 < length <= 16:
+        # These loads end where the text ends. What they take in before its start is the str's own header.
+        marks = copy16(unused, data + length - 16, 1) >> (16 - length)
+        back = 8 - length if length < 8 else 0
+        store8(out + 1, load8(data - back) >> (8 * back))
+        store8(out + 1 + length + back - 8, load8(data + length - 8) >> (8 * back))
+    elif 16 < length <= 64:
+        marks = copy16(out + 1, data, 1) | copy16(out + length - 15, data + length - 16, 1)
+        if length > 32:
+            marks |= copy16(out + 17, data + 16, 1) | copy16(out + length - 31, data + length - 32, 1)
+    else:
+        marks = length != 0
+    if marks:
+        return NULL
+    out[0] = out[length + 1] = c'"'
+    return out + length + 2
+
+
+cdef inline Byte* spell_char(Byte* out, uint32_t code) noexcept:
+    """Returns NULL for a surrogate."""
+    cdef const char* letters = b"uuuuuuuubtnufruuuuuuuuuuuuuuuuuu"
+    cdef const char* digits = b"0123456789abcdef"
+    if code < 0x80:
+        if code >= 32 and code != c'"' and code != c'\\':
+            out[0] = code
+            return out + 1
+        out[0] = c'\\'
+        out[1] = letters[code] if code < 32 else code
+        if out[1] != c'u':
+            return out + 2
+        out[2] = out[3] = c'0'
+        out[4], out[5] = digits[code >> 4], digits[code & 15]
+        return out + 6
+    if code < 0x800:
+        store8(out, 0x80C0 | (code >> 6) | ((code & 63) << 8))
+        return out + 2
+    if code < 0x10000:
+        store8(out, 0x8080E0 | (code >> 12) | ((code << 2) & 0x3F00) | ((code & 63) << 16))
+        return NULL if code >> 11 == 0x1B else out + 3
+    store8(out, 0x808080F0U | (code >> 18) | ((code >> 4) & 0x3F00) | ((code << 10) & 0x3F0000) | ((code & 63) << 24))
+    return out + 4
+
+
+cdef inline uint32_t copy32(Byte* out, const Byte* at, int width) noexcept:
+    return copy16(out, at, width) | (copy16(out + 16, at + 16 * width, width) << 16)
+
+
+cdef inline Byte* spell_chars(Byte* out, const Byte* at, Py_ssize_t count, int width) noexcept:
+    """Takes at most six bytes a character. Returns NULL at a surrogate."""
+    cdef const Byte* end = at + count * width
+    cdef const Byte* moved
+    cdef uint64_t marks
+    cdef Py_ssize_t index, done
+    while at < end:
+        if end - at >= 64 * width:  # after each marked character, the next 32 are copied again
+            marks = copy32(out, at, width)
+            if width == 1 or not marks & (marks >> 1) & (marks >> 2) & (marks >> 3):
+                done = 0
+                while marks:
+                    index = lowest_bit(marks)
+                    marks &= marks - 1
+                    out = spell_char(out + index - done, char_at(width, at, index))
+                    if not out:
+                        return NULL
+                    done = index + 1
+                    copy32(out, at + done * width, width)
+                out += 32 - done
+                at += 32 * width
+                continue
+        elif end - at >= 16 * width and not copy16(out, at, width):
+            out += 16
+            at += 16 * width
+            continue
+        if width > 1 and end - at >= 8 * width and has_wide():
+            moved = at
+            out = encode_wide(out, &moved, (end - at) // width, width)
+            at = moved
+        done = min((end - at) // width, 8)
+        for index in range(done):
+            out = spell_char(out, char_at(width, at, index))
+            if not out:
+                return NULL
+        at += done * width
+    return out
+
+
+cdef inline int compare_keys(Ref left, Ref right) noexcept:
+    """Orders two strs by their UTF-16 units."""
+    cdef Py_ssize_t index, shorter = min(str_length(left), str_length(right))
+    cdef uint32_t first, second
+    cdef int order
+    if is_ascii(left) and is_ascii(right):
+        order = ascii_data(left)[0] - ascii_data(right)[0]  # an empty str has its NUL there
+        if not order:
+            order = memcmp(ascii_data(left), ascii_data(right), shorter)
+        if order:
+            return order
+    else:
+        for index in range(shorter):
+            first = char_at(str_width(left), str_data(left), index)
+            second = char_at(str_width(right), str_data(right), index)
+            if first != second:
+                return -1 if _utf16_rank(first) < _utf16_rank(second) else 1
+    return (str_length(left) > shorter) - (str_length(right) > shorter)
+
+
+cdef inline uint32_t _utf16_rank(uint32_t code) noexcept:
+    """What lies beyond the BMP starts with a surrogate, and so comes before U+E000."""
+    return code + 0x200000 if 0xE000 <= code <= 0xFFFF else code

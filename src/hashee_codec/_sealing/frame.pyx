@@ -1,0 +1,150 @@
+"""Puts a frame together: nonce, cipher, base64 and signature around a header."""
+
+from cpython.buffer cimport PyBUF_READ
+from cpython.memoryview cimport PyMemoryView_FromMemory
+from libc.string cimport memcpy
+
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes
+from hashee_codec._sealing.header cimport ulid, write_header
+
+import os
+
+import pybase64
+from cryptography.hazmat.primitives.hashes import SHA256, Hash
+
+from hashee_codec._errors import cannot_open, invalid, too_large
+
+
+cdef extern from *:
+    """
+    #if defined(__linux__)
+    #include <sys/random.h>
+    #define hc_system_random(out, size) (getrandom(out, size, GRND_NONBLOCK) == (ssize_t)(size))
+    #elif defined(__APPLE__)
+    #include <sys/random.h>
+    #define hc_system_random(out, size) (getentropy(out, size) == 0)
+    #else
+    #define hc_system_random(out, size) 0
+    #endif
+    """
+    # The call that `os.urandom` makes, but with the GIL kept. Beside busy threads, giving it up costs 5 ms.
+    bint system_random "hc_system_random"(Byte* out, size_t size)
+
+
+cdef enum:
+    NONCE_BYTES = 12
+    ID_BYTES = 10
+    PIECE_BYTES = 24_576  # pybase64 gives up the GIL from 64 KB
+
+cdef object b64encode = pybase64.b64encode, SHA_256 = SHA256()
+
+
+cdef class Frame:
+    """A sealed message, ready to send."""
+
+    def __init__(self):
+        raise TypeError("a Frame comes from a Codec or an Outbox")
+
+    @property
+    def type(self):
+        return self.header.type
+
+    @property
+    def artifact_id(self):
+        return self.header.artifact_id
+
+    @property
+    def revision(self):
+        return self.header.revision
+
+    def __repr__(self):
+        return f"<Frame {self.type} {self.artifact_id!r} revision {self.revision}, {len(self.data)} bytes>"
+
+
+cpdef Frame seal_frame(Header header, FrameKey key, bytes plaintext, double now, Py_ssize_t limit):
+    """Seals `plaintext` under `header`, which gets the key's fields and, if it has none, an artifact id."""
+    cdef Byte[NONCE_BYTES + ID_BYTES] random  # one request to the operating system serves both
+    cdef Py_ssize_t size = NONCE_BYTES + (ID_BYTES if header.artifact_id is None else 0)
+    if not system_random(random, size):
+        drawn = os.urandom(size)
+        for index in range(size):
+            random[index] = drawn[index]
+    if header.artifact_id is None:
+        header.artifact_id = ulid(now, random + NONCE_BYTES)
+    header.nonce = new_bytes(<const char*>random, NONCE_BYTES)
+    header.key_id, header.epoch, header.signer, header.wraps = key.key_id, key.epoch, key.signer, key.wraps
+    write_header(header)
+    ciphertext = key.encrypt(header.nonce, plaintext, header.written)
+    if type(ciphertext) is not bytes:
+        raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
+    cdef Frame frame = Frame.__new__(Frame)
+    frame.header, frame.data = header, _unsigned(header, <bytes>ciphertext)
+    if key.sign is not None:
+        size = len(frame.data) - (len(header.written) - header.signature_at)
+        signature, data = b64encode(key.sign(_to_sign(frame.data))), memoryview(frame.data)
+        frame.data = b"".join([data[:size], b'"signature":"', signature, b'",', data[size:]])
+    header.size = len(frame.data)
+    if header.size > limit:
+        raise too_large("the frame", header.size, limit)
+    return frame
+
+
+cdef bytes _unsigned(Header header, bytes ciphertext):
+    """The frame without its signature."""
+    cdef const char* written = header.written
+    cdef const char* sealed = ciphertext
+    cdef Py_ssize_t done = 0, size = len(ciphertext), piece
+    cdef bytes data = new_bytes(NULL, len(header.written) + 23 + (NONCE_BYTES + size + 2) // 3 * 4)
+    cdef char* at = _copy(bytes_data(<Ref>data), written, header.payload_at)
+    at = _copy(at, b'"encrypted_payload":"', 21)
+    # Each piece is a whole number of base64's groups of three, the nonce too.
+    if size <= 2048:
+        both = new_bytes(NULL, NONCE_BYTES + size)
+        _copy(_copy(bytes_data(<Ref>both), header.nonce, NONCE_BYTES), sealed, size)
+        at = _encode(at, both, NONCE_BYTES + size)
+    else:
+        at = _encode(at, header.nonce, NONCE_BYTES)
+        while done < size:
+            piece = min(size - done, PIECE_BYTES)
+            at = _encode(at, PyMemoryView_FromMemory(<char*>sealed + done, piece, PyBUF_READ), piece)
+            done += piece
+    _copy(_copy(at, b'",', 2), written + header.payload_at, len(header.written) - header.payload_at)
+    return data
+
+
+cdef inline char* _copy(char* at, const char* data, Py_ssize_t size) noexcept:
+    return <char*>memcpy(at, data, size) + size
+
+
+cdef inline char* _encode(char* at, object data, Py_ssize_t size) except NULL:
+    cdef bytes text = b64encode(data)
+    return _copy(at, text, min(len(text), (size + 2) // 3 * 4))
+
+
+cdef bytes _to_sign(bytes unsigned_frame):
+    return b"hashee-codec/1 frame " + sha256(unsigned_frame)
+
+
+def signed_bytes(Header header not None):
+    """What the signature of a frame that has been read must cover."""
+    if header.ciphertext is None:
+        raise cannot_open()
+    return _to_sign(_unsigned(header, header.ciphertext))
+
+
+cpdef bytes decrypt(Header header, FrameKey key):
+    # A sealer that signs has checked the signature; one that does not must not accept a stray one.
+    if (header.signer is None) == (key.signer is None):
+        try:
+            plaintext = key.decrypt(header.nonce, header.ciphertext, header.written)
+        except Exception:
+            plaintext = None
+        if type(plaintext) is bytes:
+            return <bytes>plaintext
+    raise cannot_open()
+
+
+cpdef bytes sha256(object data):
+    digest = Hash(SHA_256)
+    digest.update(data)
+    return digest.finalize()
