@@ -52,9 +52,13 @@ def hint_for(field, shape):
     return list[ui.Block] if field.kind == Kind.BLOCKS else SIMPLE[field.kind][0]
 
 
+def names(shape):
+    return {field.name for case in (shape, *shape.cases.values()) for field in case.fields}
+
+
 def assert_type_fits(kind, shape, but=()):
     hints = get_type_hints(kind)
-    assert set(hints) == {field.name for field in shape.fields}
+    assert set(hints) == names(shape)
     assert kind.__required_keys__ == {field.name for field in shape.fields if field.required}
     for field in shape.fields:
         if field.name not in but:
@@ -90,17 +94,18 @@ def test_a_block_follows_its_rules(tag):
     shape, builder = rules.BLOCKS[tag], getattr(ui, tag)
     assert_type_fits(by_literal(ui.Block, "tag")[tag], shape)
     assert_builder_fits(builder, shape)
-    block = builder(**sample(shape))
+    fields = sample(shape) | ({"variant": "number"} if tag == "input" else {})
+    block = builder(**fields)
     assert type(block) is dict
-    assert block == {"tag": tag, **sample(shape)}
-    hc.validate(ui.result_card(blocks=[block]), strict=True)
+    assert block == {"tag": tag, **fields}
+    hc.validate(ui.result_card(blocks=[block, ui.action(key="go", label="Go")]), strict=True)
 
 
 @pytest.mark.parametrize("shape", ITEMS, ids=lambda shape: shape.name)
 def test_an_item_follows_its_rules(shape):
     kind, builder = ITEMS[shape]
     assert_type_fits(kind, shape)
-    assert_builder_fits(builder, shape)
+    assert_builder_fits(builder, shape, extra=names(shape))
     assert builder(**sample(shape)) == sample(shape)
 
 

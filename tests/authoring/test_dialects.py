@@ -31,9 +31,16 @@ FORM = ui.form_card(
 VOTE = ui.payload.app(ui="vote_card", data={"options": ["a", "b"], "winner": None})
 CALL = ui.payload.tool_call(tool_name="rm", arguments={"path": None})
 INFO = ui.payload.info(body="b", actions=[ui.payload.action(label="Go", id="go")])
+ASK = ui.payload.form(
+    fields=[
+        ui.payload.field(id="a", type="select", required=False, options=["x"]),
+        ui.payload.field(id="b", type="date", required=False, min="2030-01-02"),
+    ]
+)
 WRITTEN = [
     (FORM, FORM),
     (INFO, INFO),
+    (ASK, ASK),
     (VOTE, {**VOTE, "payload": json.dumps(VOTE["payload"])}),
     (CALL, {**CALL, "payload": {"tool_name": "rm", "arguments": '{"path": null}'}}),
 ]
@@ -77,7 +84,7 @@ def test_anthropics_rules(only):
     assert all(node.get("minItems", 0) <= 1 for node, _ in nodes(schema))
     # The limits are 24 and 16 for a whole request; docs/models.md gives these figures.
     assert sum(len(node["properties"]) - len(node["required"]) for node in objects) <= (
-        15 if only == "blocks" else 17
+        15 if only == "blocks" else 21
     )
     assert sum("anyOf" in node for node, _ in nodes(schema)) <= 8
 
@@ -118,7 +125,9 @@ def with_nulls(value, schema):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-@pytest.mark.parametrize(("card", "written"), WRITTEN, ids=["form", "info", "app", "tool_call"])
+@pytest.mark.parametrize(
+    ("card", "written"), WRITTEN, ids=["form", "info", "payload form", "app", "tool_call"]
+)
 def test_what_a_model_may_write_becomes_the_card(dialect, card, written):
     schema = ui.json_schema(dialect=dialect, only="blocks" if "blocks" in card else "payload")
     arguments = {"title": "T", "artifact": written}

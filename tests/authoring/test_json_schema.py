@@ -33,16 +33,21 @@ BLOCKS = [
     ui.image(url="https://example.com/a.png", alt="A"),
     ui.image(attachment_id="f"),
     ui.divider(),
+    ui.input(key="d", label="L", value="2030-01-02", min="2030-01-01", max="2030-12-31"),
+    ui.input(key="p", label="L", variant="text", min=""),
 ]
+GO = ui.action(key="go", label="Go")
 PAYLOADS = [
     ui.payload.info(body="b", icon="i", actions=[{"label": "L", "id": "a"}, {"label": "L", "url": "tel:1"}]),
     ui.payload.progress(percent=5, status="running", eta_s=1),
     ui.payload.form(fields=[ui.payload.field(id="a", label="L", type="text", required=True)]),
     ui.payload.tool_call(call_id="c", tool_name="t", arguments={}, permission_scope="p", timeout_ms=1),
-    ui.payload.app(ui="vote_card", title="T", artifact_id="a"),
+    ui.payload.form(fields=[ui.payload.field(id="a", type="select", options=["x"])]),
+    ui.payload.form(fields=[ui.payload.field(id="a", type="integer", min=1, max="9")]),
+    ui.payload.app(ui="vote_card", data={"options": ["x"]}, title="T", artifact_id="a"),
     ui.payload.approval(data={"x": 1}),
 ]
-CARDS = [*(ui.form_card(blocks=[block]) for block in BLOCKS), *PAYLOADS]
+CARDS = [*(ui.form_card(blocks=[block, GO]) for block in BLOCKS), *PAYLOADS]
 
 EDGES = [
     None,
@@ -72,6 +77,9 @@ UNSTATED = [
     ("duplicate_key", ui.form_card(blocks=[TABLE, TABLE])),
     ("row_length", ui.form_card(blocks=[{**TABLE, "rows": [[1]]}])),
     ("unknown_column", ui.form_card(blocks=[{**TABLE, "rows": [{"c": 1}]}])),
+    ("bad_bound", ui.form_card(blocks=[ui.input(key="k", label="L", min=9, max=3)])),
+    ("bad_date", ui.form_card(blocks=[ui.input(key="k", label="L", min="2030-02-30")])),
+    ("unknown_option", ui.form_card(blocks=[ui.select(key="k", options=["red"], value="blue")])),
     ("too_large", ui.payload.info(body="x" * 70_000)),
     ("too_deep", ui.payload.reply(data={"x": json.loads("[" * 70 + "]" * 70)})),
     ("misspelled_field", ui.form_card(blocks=[{"tag": "status", "key": "k", "lable": "x"}])),
@@ -125,7 +133,7 @@ def test_it_is_fit_for_a_tool_definition(only, strict):
     assert schema["type"] == "object"
     assert not {"anyOf", "oneOf", "allOf", "not", "enum"} & schema.keys()
     assert all(field["description"] for field in schema["properties"].values())
-    assert len(hc.dumps(schema)) < (7000 if only else 12_000)
+    assert len(hc.dumps(schema)) < (8000 if only else 14_500)
     assert b"$ref" not in hc.dumps(schema)
     for card in CARDS:
         assert checker(only, strict).is_valid(card) == (only is None or only in card)
@@ -136,7 +144,7 @@ def test_it_is_fit_for_a_tool_definition(only, strict):
 )
 def test_it_agrees_with_validate_on_every_field_at_its_edges(card):
     for path in places(card):
-        if card is not CARDS[0] and "blocks" in card and len(path) < 3:
+        if card is not CARDS[0] and "blocks" in card and (len(path) < 3 or path[1]):
             continue  # the same as in the first card
         for value in [..., *EDGES]:
             changed = copy.deepcopy(card)
@@ -178,6 +186,31 @@ def test_it_agrees_on_a_field_of_the_other_shape(strict):
         for name in ("a2h", "blocks", "payload", "title", "artifact_id"):
             for value in (None, 5, "0.3", [], {}):
                 assert_agree({**card, name: value}, strict)
+
+
+@pytest.mark.parametrize("variant", [None, "text", "number", "date"])
+def test_it_agrees_exactly_on_a_bound(variant):
+    numerals = ["1", "-.5", "1.", "1.e3", "1E-3", "+1", "1,5", "e", "-", "１", "inf", "1_0"]
+    for bound in [
+        None,
+        "",
+        3,
+        True,
+        *numerals,
+        "2030-03-01",
+        "2030-13-01",
+        "12/31/2030",
+        "2030-03-01T00:00:00Z",
+    ]:
+        block = {"tag": "input", "key": "k", "label": "L", "variant": variant, "min": bound}
+        field = {"id": "k", "type": variant, "max": bound}
+        for card in (ui.form_card(blocks=[block]), ui.payload.form(fields=[field])):
+            assert checker().is_valid(card) == (not codes(card)), card
+
+
+def test_inputs_need_an_action_only_when_strict():
+    card = ui.form_card(blocks=[ui.checkbox(key="k", label="L")])
+    assert [checker(strict=strict).is_valid(card) for strict in (False, True)] == [True, False]
 
 
 def test_it_agrees_on_image_urls():

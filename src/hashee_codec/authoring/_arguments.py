@@ -3,16 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hashee_codec import Limits
 from hashee_codec._errors import ValidationError, invalid
-
-
-def limits_argument(limits: object) -> Limits:
-    if limits is None:
-        return Limits()
-    if not isinstance(limits, Limits):
-        raise invalid("invalid_argument", "", "limits must be a hashee_codec.Limits")
-    return limits
 
 
 def count_argument(name: str, value: object, least: int) -> int:

@@ -10,8 +10,7 @@ from typing import Any, Literal, TypeAlias
 from hashee_codec import Limits, ValidationError, dumps, loads, validate
 from hashee_codec._artifact import rules
 from hashee_codec._artifact.shape import Kind, Shape
-from hashee_codec._bridge import pointer
-from hashee_codec._errors import Report, invalid
+from hashee_codec._errors import Report, invalid, pointer
 from hashee_codec.authoring._types import SendOptions
 
 Dialect: TypeAlias = Literal["openai", "anthropic", "gemini"]
@@ -62,6 +61,9 @@ def _payload_cards(schema: Schema) -> list[Schema]:
     for subtype, shape in rules.PAYLOADS.items():
         if _is_open(shape):
             named = [f'"{field.name}": {field.doc}' for field in shape.fields]
+            for word, case in shape.cases.items():
+                more = [field for field in case.fields if field not in shape.fields]
+                named += [f'{word} needs "{field.name}": {field.doc}' for field in more if field.required]
             payload = {
                 "description": " ".join([shape.doc, "An object, as JSON text.", *named]),
                 "type": "string",
@@ -126,6 +128,9 @@ def _branch(schema: Schema, dialect: Dialect, notes: list[str]) -> Schema:
 
 def _members(schema: Schema, dialect: Dialect) -> Schema:
     fields, required = schema["properties"], schema.get("required", [])
+    for case in schema.get("allOf", ()):  # a field that only some cases have is optional in all
+        more = case["then"]["properties"]
+        fields = fields | {name: more[name] for name in more if name not in fields and "type" in more[name]}
     if dialect == "anthropic":
         # A request may have 24 optional fields in all. A flag or a variant can always be given.
         required = [*required, *(name for name in fields if _has_few_values(fields[name]))]

@@ -8,7 +8,7 @@ from hashee_codec import Limits
 from hashee_codec._artifact import rules
 from hashee_codec._artifact.shape import Field, Kind, Shape
 from hashee_codec._errors import invalid
-from hashee_codec.authoring._arguments import limits_argument
+from hashee_codec._limits import limits_of
 from hashee_codec.authoring._dialects import Dialect, Schema, in_dialect
 
 _TYPES = {
@@ -21,12 +21,21 @@ _TYPES = {
     Kind.TEXT_OR_NUMBER: ["string", "number"],
     Kind.SCALAR: ["string", "number", "boolean"],
     Kind.ANY: [],
+    Kind.NUMERAL: ["string", "number"],
+    Kind.DATE: ["string"],
+    Kind.ARRAY: ["array"],
     Kind.TEXTS: ["array"],
     Kind.LIST: ["array"],
     Kind.OPTIONS: ["array"],
     Kind.ROWS: ["array"],
     Kind.BLOCKS: ["array"],
     Kind.PAYLOAD: ["object"],
+}
+
+# Each also takes the empty string, which counts as absent.
+_PATTERNS = {
+    Kind.NUMERAL: r"^(-?([0-9]+\.?[0-9]*[eE][-+]?[0-9]+|[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?))?$",
+    Kind.DATE: r"^([0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01]))?$",
 }
 
 _BODIES = {"blocks": rules.BLOCK_ARTIFACT, "payload": rules.PAYLOAD_ARTIFACT}
@@ -53,7 +62,7 @@ def json_schema(
         raise invalid("invalid_argument", "", 'dialect must be "openai", "anthropic", "gemini" or None')
     if dialect is not None:
         only, strict = only or "blocks", True
-    writer = _Writer(strict, limits_argument(limits))
+    writer = _Writer(strict, limits_of(limits))
     root = writer.either() if only is None else writer.artifact(only)
     root["description"] += f" At most {writer.limits.max_artifact_bytes:,} bytes as compact JSON."
     if dialect is not None:
@@ -127,7 +136,27 @@ class _Writer:
             ]
         if closed:
             schema["additionalProperties"] = False
+        if shape.cases:
+            schema["allOf"] = self.cases(shape, closed)
         return schema
+
+    def cases(self, shape: Shape, closed: bool) -> list[Schema]:
+        """The rules that depend on one field's value. Values with the same rules share a condition."""
+        alike: dict[tuple[Field, ...], list[str | None]] = {}
+        for word, case in shape.cases.items():
+            alike.setdefault(tuple(field for field in case.fields if field not in shape.fields), []).append(
+                word
+            )
+        conditions = []
+        for fields, words in alike.items():
+            when: Schema = {"properties": {shape.switch: {"enum": words}}}
+            if None not in words:
+                when["required"] = [shape.switch]
+            then: Schema = {"properties": {field.name: self.field(field, closed) for field in fields}}
+            if required := [field.name for field in fields if field.required]:
+                then["required"] = required
+            conditions.append({"if": when, "then": then})
+        return conditions
 
     def block(self, shape: Shape) -> Schema:
         schema = self.shape(shape, self.strict)
@@ -136,6 +165,8 @@ class _Writer:
         return schema
 
     def field(self, field: Field, closed: bool) -> Schema:
+        if field.kind == Kind.NO_BOUND:
+            return {"enum": ["", None]}
         schema: Schema = {"description": f"{field.doc} Unique." if field.unique else field.doc}
         if types := _TYPES[field.kind]:
             types = [*types] if field.required else [*types, "null"]
@@ -148,13 +179,21 @@ class _Writer:
             schema["maximum"] = field.high
         if field.limit is not None:
             schema["maxItems" if "array" in types else "maxLength"] = getattr(self.limits, field.limit)
-        if field.kind == Kind.NAME:
+        if field.filled:
+            schema["minItems"] = 1
+        if field.kind in _PATTERNS:
+            schema["pattern"] = _PATTERNS[field.kind]
+        elif field.kind == Kind.NAME:
             schema["minLength"] = 1
         elif field.kind == Kind.URL:
             schema["pattern"] = rf"^{_in_any_case(field.starts)}[\s\S]"
         elif field.kind == Kind.BLOCKS:
             schema["description"] += ' A "key" names its block in updates and responses; no two share one.'
-        if "array" in types:
+            if self.strict:
+                asking = [tag for tag, block in rules.BLOCKS.items() if block.asks]
+                schema["description"] += " Inputs need an action."
+                schema |= {"if": _has_block(asking), "then": _has_block(["action"])}
+        if "array" in types and field.kind != Kind.ARRAY:
             schema["items"] = self.item(field, closed)
         return schema
 
@@ -167,6 +206,10 @@ class _Writer:
             return {"type": "string"}
         item = self.shape(field.of, closed)
         return {"anyOf": [{"type": "string"}, item]} if field.kind == Kind.OPTIONS else item
+
+
+def _has_block(tags: list[str]) -> Schema:
+    return {"contains": {"properties": {"tag": {"enum": tags}}}}
 
 
 def _cell() -> Schema:

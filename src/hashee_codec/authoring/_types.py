@@ -145,6 +145,9 @@ class FormField(_Object, total=False):
     label: str | None
     type: str | None
     required: bool | None
+    options: list[str | Option] | None
+    min: str | Number | None
+    max: str | Number | None
 
 
 class InfoPayload(_Object, total=False):

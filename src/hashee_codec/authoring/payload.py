@@ -45,10 +45,19 @@ def action(*, label: str, id: str | None = None, url: str | None = None) -> t.In
 
 
 def field(
-    *, id: str, label: str | None = None, type: str | None = None, required: bool | None = None
+    *,
+    id: str,
+    label: str | None = None,
+    type: str | None = None,
+    required: bool | None = None,
+    options: Iterable[str | t.Option] | None = None,
+    min: str | float | None = None,
+    max: str | float | None = None,
 ) -> t.FormField:
-    """An item of `form`'s fields."""
-    return cast(t.FormField, given(id=id, label=label, type=type, required=required))
+    """An item of `form`'s fields. A select or radio needs `options`; a number or date may have bounds."""
+    options = None if options is None else listed("options", options)
+    fields = given(id=id, label=label, type=type, required=required, options=options, min=min, max=max)
+    return cast(t.FormField, fields)
 
 
 def info(

@@ -3,8 +3,7 @@
 from typing import Any
 
 import hashee_codec as hc
-from hashee_codec._bridge import pointer
-from hashee_codec._errors import MAX_PROBLEMS, invalid
+from hashee_codec._errors import MAX_PROBLEMS, invalid, pointer
 from hashee_codec.cli.files import blamed_on, read, text_of
 
 OPTIONS = (

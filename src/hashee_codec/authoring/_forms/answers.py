@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar, overload
 
 from hashee_codec import Problem, ValidationError, dumps
-from hashee_codec._bridge import pointer
-from hashee_codec._errors import Report, invalid
+from hashee_codec._errors import Report, invalid, pointer
 from hashee_codec.authoring._forms import models
 from hashee_codec.authoring._forms.fields import Fields, dict_argument
 from hashee_codec.authoring._forms.questions import Question

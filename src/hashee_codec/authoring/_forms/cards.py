@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 from hashee_codec import Limits, dumps, loads, validate
-from hashee_codec._bridge import pointer
-from hashee_codec._errors import Report, invalid
+from hashee_codec._errors import Report, invalid, pointer
 from hashee_codec.authoring._arguments import listed
 from hashee_codec.authoring._blocks import action, form_card, status, text
 from hashee_codec.authoring._forms.fields import Fields, dict_argument

@@ -6,12 +6,11 @@ import math
 import sys
 from collections import deque
 from collections.abc import Mapping, Set
-from datetime import date, time
 from decimal import Decimal
-from enum import Enum
 from typing import Any
 
 from hashee_codec import dumps
+from hashee_codec._json.convert import exact_number, simplified
 from hashee_codec.authoring._types import Cell
 
 _SAFE_INTEGER = 2**53 - 1  # past this, two ids can be one JavaScript number
@@ -29,25 +28,20 @@ def cell(value: Any) -> Cell | Decimal:
     kind: Any = type(value)
     if value is None or kind is str or kind is int or kind is bool:
         return value  # type: ignore[no-any-return]
-    if isinstance(value, Enum):
-        return cell(value.value)
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, int):
-        return int(value)
-    if isinstance(value, float):
+    if kind is float:
         return float(value) if math.isfinite(value) else _not_finite(value)
-    if isinstance(value, Decimal):
-        return value if value.is_finite() else None if value.is_nan() else _not_finite(float(value))
-    if isinstance(value, (bytes, bytearray, memoryview)):
-        return f"0x{value.hex()}"
+    if kind is Decimal:
+        return Decimal(value) if value.is_finite() else None if value.is_nan() else _not_finite(float(value))
     if _is_missing(value):
         return None
-    if isinstance(value, (date, time)):
-        return value.isoformat()
     numpy = sys.modules.get("numpy")  # whoever holds one of its values has imported it
-    if numpy and isinstance(value, numpy.generic):
-        return _from_numpy(value)
+    if (simple := simplified(value)) is not NotImplemented:
+        # A narrow float comes as a Decimal of its digits, but is no exact number for `settle` to guard.
+        return cell(float(simple) if numpy and kind in (numpy.float16, numpy.float32) else simple)
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return f"0x{value.hex()}"
+    if numpy and kind is numpy.timedelta64 and numpy.isnat(value):
+        return None
     if numpy and isinstance(value, numpy.ndarray) and value.ndim == 0:
         return cell(value[()])
     if _members(value) is not None:
@@ -64,15 +58,6 @@ def _not_finite(value: float) -> str | None:
 
 def _is_missing(value: object) -> bool:
     return any(value is getattr(sys.modules.get(module), name, None) for module, name in _GAPS)
-
-
-def _from_numpy(value: Any) -> Cell | Decimal:
-    kind = value.dtype.kind
-    if kind in "biu":
-        return cell(value.item())
-    if kind == "f":  # through the digits that NumPy shows: float32(0.1) is 0.1, not 0.10000000149011612
-        return cell(float(str(value)) if value.itemsize <= 8 else Decimal(str(value)))
-    return None if kind in "mM" and value != value else str(value)
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:
@@ -142,7 +127,7 @@ def settle(column: list[Any]) -> list[Cell]:
 
 def _survives(value: object) -> bool:
     if isinstance(value, Decimal):
-        return value.copy_abs() <= _SAFE_INTEGER and Decimal(repr(float(value))) == value
+        return value.copy_abs() <= _SAFE_INTEGER and exact_number(value) is not None
     return type(value) is not int or abs(value) <= _SAFE_INTEGER
 
 

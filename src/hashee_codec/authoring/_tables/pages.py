@@ -8,8 +8,9 @@ from typing import Any
 
 from hashee_codec import Limits, ValidationError, dumps, loads, validate
 from hashee_codec._errors import Problem, invalid, over_limit
+from hashee_codec._limits import limits_of
 from hashee_codec.authoring import _shorten
-from hashee_codec.authoring._arguments import count_argument, limits_argument
+from hashee_codec.authoring._arguments import count_argument
 from hashee_codec.authoring._blocks import table_card, text
 from hashee_codec.authoring._types import BlockArtifact
 
@@ -84,7 +85,7 @@ class _Pager:
     """A card split into its table's rows and all the rest."""
 
     def __init__(self, card: Any, key: str | None, limits: Limits | None) -> None:
-        self.limits = limits_argument(limits)
+        self.limits = limits_of(limits)
         self.bare = isinstance(card, Mapping) and "tag" in card
         if self.bare:
             card = table_card(blocks=[card])
