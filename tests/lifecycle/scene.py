@@ -33,6 +33,23 @@ def app(**payload):
     return {"subtype": "app", "payload": {"ui": "game", **payload}}
 
 
+class DictStore(dict):
+    """A Store for one thread, which deletes nothing."""
+
+    def scan(self, start, stop, limit):
+        return sorted(item for item in self.items() if start <= item[0] < stop)[:limit]
+
+    def commit(self, expected, writes):
+        if any(self.get(key, b"")[:13] != stamp for key, stamp in expected.items()):
+            return False
+        for key, write in writes.items():
+            if write is None:
+                self.pop(key, None)
+            else:
+                self[key] = write[0]
+        return True
+
+
 class Scene:
     """An agent's Outbox, a server's Ledger and one reader's Inbox, on one clock."""
 

@@ -16,8 +16,8 @@ SELECT = {"tag": "select", "key": "x", "options": ["a", {"value": 1, "label": "O
 BOX = {"tag": "checkbox", "key": "x", "label": "Agree", "required": True}
 
 
-def form(kind, required=True):
-    return {"subtype": "form", "payload": {"fields": [{"id": "x", "type": kind, "required": required}]}}
+def form(kind, **more):
+    return {"subtype": "form", "payload": {"fields": [{"id": "x", "type": kind, "required": True, **more}]}}
 
 
 def outcomes(scene, artifact, action, values):
@@ -71,6 +71,12 @@ def outcomes(scene, artifact, action, values):
         (form("integer"), 2.0, None),
         (form("integer"), 2.5, "wrong_type"),
         (form("boolean"), "yes", "wrong_type"),
+        (form("integer", min=1, max="12"), 12, None),
+        (form("number", min=1, max="12"), 12.5, "out_of_range"),
+        (form("date", min="2027-01-01"), "2026-12-31", "out_of_range"),
+        (form("radio", options=SELECT["options"]), 1, None),
+        (form("select", options=SELECT["options"]), "One", "unknown_option"),
+        (form("select", options=SELECT["options"]), None, "missing_value"),
         (form("colour"), [1, 2, 3], None),
         (form("colour"), None, "missing_value"),
     ],

@@ -29,10 +29,24 @@ CALLS = {
     "respond action": lambda s, x: s.inbox.respond("a", x),
     "respond values": lambda s, x: s.inbox.respond("a", "go", x),
     "respond revision": lambda s, x: s.inbox.respond("a", "go", revision=x),
+    "Inbox.drop_sender": lambda s, x: s.inbox.drop_sender(x),
+    "Ledger.drop_sender": lambda s, x: s.ledger.drop_sender("agent", conversation_id=x),
     "admit": lambda s, x: s.ledger.admit(x, sender_id="agent"),
     "admit sender": lambda s, x: s.ledger.admit(hc.inspect(s.outbox.resend("a").data), sender_id=x),
 }
-for name in ("expire", "failed", "resend", "updates_left", "rollover", "receive", "card", "export"):
+for name in (
+    "expire",
+    "failed",
+    "resend",
+    "updates_left",
+    "rollover",
+    "receive",
+    "card",
+    "export",
+    "delivered",
+    "answers",
+    "latest_id",
+):
     CALLS[f"Outbox.{name}"] = lambda s, x, name=name: getattr(s.outbox, name)(x)
 for name in (
     "title",
@@ -43,9 +57,10 @@ for name in (
     "expires_at",
     "responses",
     "responders",
+    "actions",
 ):
     CALLS[f"send {name}"] = lambda s, x, name=name: s.outbox.send(status(0), **{name: x})
-for name in ("rate", "clock", "limits"):
+for name in ("rate", "clock", "limits", "store"):
     CALLS[f"Ledger {name}"] = lambda s, x, name=name: hc.Ledger(**{name: x})
 for name in ("conversation_id", "artifact_id"):
     CALLS[f"Ledger.export {name}"] = lambda s, x, name=name: s.ledger.export(**{name: x})

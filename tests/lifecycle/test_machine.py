@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from lifecycle.scene import Scene, app, pay
+from lifecycle.scene import DictStore, Scene, app, pay
 
 import hashee_codec as hc
 
@@ -28,6 +28,9 @@ class Model:
     """The last state that the Outbox took."""
     expires_at: int
     successor: str | None = None
+    """The card that took over while this one was live."""
+    heir: str | None = None
+    """The first card that took over, even after this one's last update."""
     sent: list = field(default_factory=list)
     """The state at each revision; None for the expiry."""
 
@@ -49,10 +52,11 @@ def edit(artifact, how, number):
 
 
 class Link(RuleBasedStateMachine):
-    @initialize(compact=st.booleans(), blocks=st.booleans())
-    def start(self, compact, blocks):
+    @initialize(compact=st.booleans(), blocks=st.booleans(), stored=st.booleans())
+    def start(self, compact, blocks, stored):
         self.now = 1_800_000_000.0
-        self.scene = Scene(lambda: self.now, compact=compact, max_updates=MAX_UPDATES, max_live=MAX_LIVE)
+        limits = {"max_updates": MAX_UPDATES, "max_live": MAX_LIVE}
+        self.scene = Scene(lambda: self.now, compact=compact, store=DictStore() if stored else None, **limits)
         self.compact, self.outbox = compact, self.scene.outbox
         self.readers = [hc.Inbox(self.scene.codec(f"reader {n}")) for n in range(3)]
         self.cards, self.frames, self.answers = {}, [], []
@@ -92,6 +96,8 @@ class Link(RuleBasedStateMachine):
             self.admit(frame)
             for reader in range(3 if fate == "arrives" else 1):
                 self.read(reader, frame)
+        if fate == "arrives":
+            self.outbox.delivered(frame)
         if fate in ("unknown", "lost"):
             self.outbox.failed(frame)
 
@@ -171,7 +177,13 @@ class Link(RuleBasedStateMachine):
         frames = self.attempt(self.outbox, lambda: self.outbox.rollover(card), *codes)
         if not isinstance(frames, str):
             self.began(frames[-1], model.mine, model.once, model.newest)
-            model.successor = frames[-1].artifact_id
+            if len(frames) == 2:
+                model.successor = frames[-1].artifact_id
+                if model.newest == model.sent[-1]:
+                    last = (card, len(model.sent) - 1)
+                    answered = [mark[0] for mark in self.counted if type(mark) is tuple and mark[1:] == last]
+                    self.counted.update((reader, model.successor, 0) for reader in answered)
+            model.heir = model.heir or frames[-1].artifact_id
             for frame in frames:
                 self.emit(frame, fate)
 
@@ -194,12 +206,17 @@ class Link(RuleBasedStateMachine):
     @rule(number=PICK)
     def any_answer_arrives(self, number):
         reader, frame = self.answers[-1 - number % len(self.answers)]
-        model = self.cards[frame.artifact_id]
-        mark = (reader, frame.artifact_id, frame.revision) if model.once else frame.data
-        current = frame.revision == len(model.sent) - 1 and model.newest == model.sent[-1]
-        if model.successor:
-            return
-        counts = self.left(model) > 0 and mark not in self.counted and (current or not model.once)
+        card, revision = frame.artifact_id, frame.revision
+        model = goes_on = answered = self.cards[card]
+        while answered.successor and goes_on.heir:
+            goes_on = self.cards[goes_on.heir]
+        if model.once and model.successor and revision == len(model.sent) - 2:
+            if self.cards[model.successor].sent[0] == model.sent[revision]:
+                card, revision, model = model.successor, 0, self.cards[model.successor]
+        mark = (reader, card, revision) if model.once else frame.data
+        current = revision == len(model.sent) - 1 and model.newest == model.sent[-1]
+        live = self.left(goes_on) > 0 and not self.gone(answered)
+        counts = live and mark not in self.counted and (current or not model.once)
         codes = ["duplicate", "already_answered", "stale_response", "ended", "unknown_artifact"]
         result = self.attempt(self.outbox, lambda: self.outbox.receive(frame.data), *codes)
         assert isinstance(result, hc.Message) == counts
@@ -209,7 +226,11 @@ class Link(RuleBasedStateMachine):
     @rule(who=st.sampled_from(["sender", "ledger", 0, 1, 2]))
     def restart(self, who):
         scene = self.scene
-        if who == "sender":
+        if scene.store is not None and who == "sender":
+            self.outbox = hc.Outbox(scene.codec("agent"), compact=self.compact, store=scene.store)
+        elif scene.store is not None and who == "ledger":
+            scene.ledger = hc.Ledger(clock=scene.clock, limits=scene.limits, store=scene.store)
+        elif who == "sender":
             self.outbox = hc.Outbox.restore(scene.codec("agent"), self.outbox.export(), compact=self.compact)
         elif who == "ledger":
             scene.ledger = hc.Ledger.restore(scene.ledger.export(), clock=scene.clock, limits=scene.limits)

@@ -32,6 +32,18 @@ def test_a_held_state_never_follows_a_newer_one(scene, call, newer):
     assert scene.outbox.next_flush() is None
 
 
+def test_a_function_edits_a_copy_of_the_newest_state(scene):
+    def double(card):
+        card["payload"]["n"] *= 2
+        return card
+
+    card = scene.begin(app(n=1))
+    scene.outbox.stage(card, app(n=3))
+    with scene.refused("wrong_type"):
+        scene.outbox.update(card, lambda newest: newest.clear())
+    assert scene.deliver(scene.outbox.update(card, double)) == app(n=6)
+
+
 def test_expiry_drops_a_held_state(scene):
     card = scene.begin(status(0))
     scene.outbox.stage(card, status(1))

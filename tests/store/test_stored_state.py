@@ -245,6 +245,25 @@ def test_the_storage_key_survives_a_change_of_roster(store):
         assert hc.Outbox(hc.Codec(sealer, conversation_id="c1"), store=store).card(card).artifact == status(0)
 
 
+@pytest.mark.parametrize("kind", ["recipients", "group"])
+def test_an_unsent_frame_never_goes_to_a_member_who_has_been_removed(store, kind):
+    me, stays, leaves = (hc.Identity.generate(name) for name in ("agent", "ada", "bo"))
+    group = hc.Group(me, [stays.public, leaves.public], admin="agent", conversation_id="c1")
+    group.rotate()
+
+    def outbox(*members):
+        sealer = group if kind == "group" else hc.Recipients(me, [each.public for each in members])
+        return hc.Outbox(hc.Codec(sealer, conversation_id="c1"), store=store)
+
+    lost = outbox(stays, leaves).send(status(0))
+    assert outbox(stays, leaves).flush().data == lost.data
+    group.rotate([me.public, stays.public])
+    after = outbox(stays)
+    header, before = hc.inspect(after.flush().data), hc.inspect(lost.data)
+    assert (header.artifact_id, header.revision, after.flush()) == (lost.artifact_id, 0, None)
+    assert header.epoch == 2 if kind == "group" else len(header.wraps) == len(before.wraps) - 1
+
+
 def test_another_key_needs_the_same_storage_key(scene):
     secret = os.urandom(32)
     card = worker(scene, storage_key=secret).send(status(0)).artifact_id
@@ -265,9 +284,13 @@ def test_a_row_that_is_edited_moved_or_of_a_later_version_is_refused(scene):
         (b"\x02" + value[1:], "unknown_format"),
     ]:
         scene.store.commit({}, {key: (wrong, 60)})
-        with pytest.raises(hc.CodecError) as caught:
+        with pytest.raises(hc.StoreError) as caught:
             scene.outbox.card("a")
         assert caught.value.code == code
+    key = "ledger\tcard\tc1\nb"
+    scene.store.commit({}, {key: (scene.store.get(key)[:-1], 60)})
+    with pytest.raises(hc.StoreError, match="damaged"):
+        scene.admit(scene.outbox.resend("b"))
 
 
 def test_wrong_options_are_refused(scene):

@@ -7,8 +7,8 @@ from hashee_codec._lifecycle.rules import CLOCK_SKEW
 _DAY = 86_400
 
 
-def trust(trusted: float, doubted: float, now: float, elapsed: float = 0) -> tuple[float, float]:
-    """The new `trusted` and `doubted`, after the clock has read `now`.
+def trust(trusted: float, doubted: float, last: float, now: float, elapsed: float = 0) -> tuple[float, float]:
+    """The new `trusted` and `doubted`, after the clock has read `last` and then `now`.
 
     `trusted` is a time that has surely come. A reading far beyond it, and beyond the seconds known to have
     `elapsed`, may be wrong. It is `doubted` (0 for none) until the clock has stayed past it for a day.
@@ -19,4 +19,4 @@ def trust(trusted: float, doubted: float, now: float, elapsed: float = 0) -> tup
         return trusted, now
     if now - doubted < _DAY:
         return trusted, doubted
-    return (now, 0) if now - doubted <= _DAY + CLOCK_SKEW else (doubted, now)
+    return (now, 0) if now - last <= CLOCK_SKEW else (doubted, now)

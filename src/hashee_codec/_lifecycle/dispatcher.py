@@ -105,7 +105,14 @@ class Dispatcher:
 
     def pending(self) -> list[str]:
         """The cards with a held state, or with a frame that is not confirmed."""
-        return self._run(lambda table: list(dict.fromkeys([*table.listed("unsent"), *table.listed("due")])))
+
+        def step(table: Cards) -> list[str]:
+            due = list(
+                table.listed("due")
+            )  # first, or a state that another worker is sealing could be missed
+            return list(dict.fromkeys([*table.listed("unsent"), *due]))
+
+        return self._run(step)
 
     def refused(self, frame: Frame, code: str) -> bool:
         """Notes that the server will not take a frame. Returns False if a later one has replaced it."""
@@ -207,9 +214,8 @@ class Dispatcher:
         return bool(start - CLOCK_SKEW <= now < end)  # a lease from a wrong clock does not hold
 
     def _next(self, table: Cards) -> list[Frame]:
-        record = self._sender.first_unsent(table, "")
-        if record is not None and record.unsent is not None:
-            return [record.unsent]
+        if record := self._sender.first_unsent(table, ""):
+            return [self._sender.unsent_frame(table, record)]
         return self._sender.next_frames(table, False)
 
     def _now(self, table: Cards, artifact_id: str) -> list[Frame]:
@@ -219,5 +225,5 @@ class Dispatcher:
             if record.due is not None:
                 frames += self._sender.owed(table, record, False)
             elif record.unsent is not None:
-                frames.append(record.unsent)
+                frames.append(self._sender.unsent_frame(table, record))
         return frames

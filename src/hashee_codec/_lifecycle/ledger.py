@@ -65,7 +65,8 @@ class Ledger:
         if header_argument(header).type == "push":
             reason = "a push notification goes to the push provider, not the conversation"
             raise LifecycleError("wrong_type", reason)
-        if id_argument("sender_id", sender_id) != header.sender_id:
+        plainly_right = type(sender_id) is str and sender_id == header.sender_id
+        if not plainly_right and id_argument("sender_id", sender_id) != header.sender_id:
             raise LifecycleError("wrong_sender", "this frame is in another sender's name", header.artifact_id)
         if (
             conversation_id is not None

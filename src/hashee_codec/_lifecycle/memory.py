@@ -51,9 +51,8 @@ class MemoryTable(Locked, Generic[R]):
         self._aged = 0
         self._trusted = self._doubted = 0.0
         self._trusted_at = time.monotonic()
-        self._sweep_before, self._sweep_at = inf, inf
+        self._swept_at = self._sweep_at = 0.0
         """A reading outside these calls for a sweep."""
-        self._fresh = True
 
     def run(self, step: Callable[[Table[R], *Args], T], *args: *Args) -> T:
         with self._lock:
@@ -62,7 +61,7 @@ class MemoryTable(Locked, Generic[R]):
             try:
                 self._busy = True
                 now = self.now = self._clock()
-                if not self._sweep_before <= now < self._sweep_at:
+                if not self._swept_at <= now < self._sweep_at:
                     self._sweep(now)
                 return step(self, *args)
             finally:
@@ -171,7 +170,6 @@ class MemoryTable(Locked, Generic[R]):
     def load(self, state: State, records: list[R]) -> None:
         self._trusted = self._aged = member(state, "horizon", COUNT)
         self._trimmed, self._doubted = member(state, "trimmed", dict), member(state, "doubted", (int, float))
-        self._fresh = False
         if not all(map(is_count, self._trimmed.values())):
             raise damaged("its record of forgotten cards is not valid")
         for record in records:
@@ -181,22 +179,22 @@ class MemoryTable(Locked, Generic[R]):
             self.reindex(record)
 
     def _sweep(self, now: float) -> None:
-        if now < self._sweep_before:
+        if now < self._swept_at:
             for record in [record for record in self._lapsed.values() if record.expires_at > now]:
                 self.add(record)
                 self.reindex(record)
+        at_stake = bool(self._records or self._lapsed)
         self._lapse(now)
         before, moment = self._trusted, time.monotonic()
-        elapsed = inf if self._fresh else moment - self._trusted_at
-        self._trusted, self._doubted = trust(before, self._doubted, now, elapsed)
-        self._fresh = False
+        elapsed = moment - self._trusted_at if at_stake else inf
+        self._trusted, self._doubted = trust(before, self._doubted, self._swept_at, now, elapsed)
         if self._trusted != before:
             self._trusted_at = moment
             for record in list(self._lapsed.values()):
                 if record.expires_at <= self._trusted:
                     self._aged = max(self._aged, self._lapsed.pop(record.key).expires_at)
             self._trimmed = {name: end for name, end in self._trimmed.items() if end > self._aged}
-        self._sweep_before = now
+        self._swept_at = now
         self._sweep_at = self._by_expiry[0].expires_at if self._by_expiry else inf
         if self._lapsed:
             self._sweep_at = min(self._sweep_at, now + 60)

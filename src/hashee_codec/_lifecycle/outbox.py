@@ -237,7 +237,7 @@ class Outbox(Mailbox[SentCard]):
         frames = sender.next_frames(table, final)
         for frame in frames[1:]:  # the second frame of a rollover waits for the next call
             record = known(table, frame.artifact_id)
-            record.unsent, record.carrier = frame, ""
+            record.unsent, record.carrier, record.unsure = frame, "", True
             table.reindex(record)
         return frames[0] if frames else None
 

@@ -49,7 +49,10 @@ def _blocks_of(question: dict[str, Any]) -> Any:
     blocks = []
     for field in question["payload"].get("fields") or ():
         tag, variant = _FIELD_TYPES.get(field.get("type") or "text", ("input", "any"))
-        blocks.append({"tag": tag, "key": field["id"], "variant": variant, "required": field.get("required")})
+        # A card from an earlier release may have no options, or something else under that name.
+        if field.get("type") in ("select", "radio") and type(field.get("options")) is list:
+            tag = "select"
+        blocks.append({**field, "tag": tag, "key": field["id"], "variant": variant})
     return [*blocks, {"tag": "action", "key": "submit"}]
 
 
@@ -101,7 +104,7 @@ def _fault(block: dict[str, Any], value: Any, backing_out: bool) -> Any:
         return None
     if tag == "select":
         for option in block["options"]:
-            if same(option["value"] if type(option) is dict else option, value):
+            if value is not None and same(option.get("value") if type(option) is dict else option, value):
                 return None
         if value is not None:
             return "unknown_option", "this is not the value of one of the options"
@@ -137,7 +140,7 @@ def _out_of_range(value: Any, low: Any, high: Any) -> Any:
 def _number(bound: Any) -> Any:
     """A bound as a number, even one written as "12"; None, as in a browser, if it is no number."""
     try:
-        return float(bound) if type(bound) is str else bound
+        return float(bound) if type(bound) is str else bound if type(bound) in (int, float) else None
     except ValueError:
         return None
 

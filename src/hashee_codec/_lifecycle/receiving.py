@@ -59,7 +59,7 @@ def accept(table: Table[SentCard], message: Message, limits: Limits) -> SentCard
     check_answer(question, message.ref_action or "", message.values, responses.actions)
 
     if record.card is not None and record.policy != "many":
-        responses.answers.append(answer_state(message, record.first_id))
+        responses.keep(answer_state(message, record.first_id))
         responses.decided |= record.policy == "first"
     replays.add(nonce, revision, message.sequence)
     responses.senders[sender_id] = replays

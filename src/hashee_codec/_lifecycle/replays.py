@@ -30,11 +30,11 @@ class Replays:
         """For each revision, the first and last number of each range, in order."""
 
     def has_answered(self, revision: int) -> bool:
-        return str(revision) in self.dropped or any(
-            answered == revision for answered, _ in self.latest.values()
-        )
+        return str(revision) in self.dropped or revision in [place[0] for place in self.latest.values()]
 
     def may_have_dropped(self, revision: int, sequence: int) -> bool:
+        if not self.dropped:
+            return False
         edges = self.dropped.get(str(revision), ())
         at = bisect_left(edges, sequence)
         return at < len(edges) and (at % 2 == 1 or edges[at] == sequence)

@@ -21,10 +21,14 @@ from hashee_codec._lifecycle.questions import default_policy, question_of
 from hashee_codec._lifecycle.replays import Replays
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.stored import COUNT, ID, State, damaged, member
+from hashee_codec._sealing.stored import COUNT, State, damaged, member
 
 _POLICIES = (None, "first", "once", "many")
 _NONE = type(None)
+_KEPT_CHARS = 250_000
+_ANSWER = dict.fromkeys(["nonce", "sender_id", "artifact_id", "first_id", "ref_action", "values"], str) | {
+    "revision": int
+}
 
 
 class Responses:
@@ -57,6 +61,19 @@ class Responses:
         self.deadline: float | None = None
         self.carried: str | None = None
         """The card that this one took over from, if it began by showing the same."""
+
+    def keep(self, answer: State) -> None:
+        """Keeps an accepted answer, and as many of its sender's earlier ones as fit beside it."""
+        sender_id, room = answer["sender_id"], _KEPT_CHARS - _size(answer)
+        if sender_id in self.senders:
+            kept = []
+            for earlier in reversed(self.answers):
+                mine = earlier["sender_id"] == sender_id
+                room -= mine * _size(earlier)
+                if room >= 0 or not mine:
+                    kept.append(earlier)
+            self.answers = kept[::-1]
+        self.answers.append(answer)
 
     def keep_answerable(self, revision: int, artifact: dict[str, Any], shown: str) -> None:
         """Notes what `revision` asked, now that a later one follows it."""
@@ -171,10 +188,14 @@ def answer_state(message: Message, first_id: str) -> State:
     }
 
 
-def load_answer(state: object) -> State:
-    kinds = {"nonce": str, "revision": COUNT, "ref_action": str, "values": str}
-    kinds.update(dict.fromkeys(["sender_id", "artifact_id", "first_id"], ID))
-    return {name: member(state, name, kind) for name, kind in kinds.items()}
+def _size(answer: State) -> int:
+    return len(answer["ref_action"]) + len(answer["values"])
+
+
+def load_answer(state: Any) -> State:
+    if type(state) is not dict or {name: type(value) for name, value in state.items()} != _ANSWER:
+        raise damaged("a record of an answer is not valid")
+    return state
 
 
 def answer_of(state: State, conversation_id: str, redelivered: bool = False) -> Answer:

@@ -22,6 +22,7 @@ from hashee_codec._lifecycle.rules import advance, refusal, updates_left
 from hashee_codec._lifecycle.sent_card import FINAL, PACED, ROLLING, Draft, SentCard
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
+from hashee_codec._sealing.header import Header
 
 Cards = Table[SentCard]
 
@@ -72,7 +73,8 @@ class Sender:
             if replaced.successor is None:  # a spent card can roll over twice, and then the first goes on
                 record.first_id, replaced.successor = replaced.first_id, key
                 table.reindex(replaced)
-        if self.confirms or replaced is not None:
+                table.reindex(record)
+        if self.confirms:
             self._hand_out(table, record, frame)
         if chosen and not self.stored:
             self.used_ids[key] = None
@@ -226,11 +228,18 @@ class Sender:
         self._hand_out(table, record, frame)
         return [frame]
 
-    def carry(self, table: Cards, record: SentCard) -> Frame | None:
-        """Hands out the unsent frame that another Outbox sealed."""
-        frame, record.carrier = record.unsent, self.carrier
-        if not self.confirms:
-            record.unsent = None
+    def unsent_frame(self, table: Cards, record: SentCard) -> Frame:
+        """The card's unsent frame. One that another Outbox sealed for other readers is sealed afresh."""
+        frame = record.unsent
+        if frame is None or (record.carrier != self.carrier and not self._has_current_key(frame.header)):
+            frame = self.again(record)
+            self._hand_out(table, record, frame)
+        return frame
+
+    def carry(self, table: Cards, record: SentCard) -> Frame:
+        """Hands out the unsent frame that another Outbox sealed, once."""
+        frame = self.unsent_frame(table, record)
+        record.unsent, record.carrier = (frame, self.carrier) if self.confirms else (None, "")
         table.reindex(record)
         return frame
 
@@ -255,12 +264,18 @@ class Sender:
         self.settle(table, record)
 
     def _hand_out(self, table: Cards, record: SentCard, frame: Frame) -> None:
+        listed = self.confirms or record.due is not None or record.unsent is not None
         record.sent_at, record.awaited = table.now, False
         record.unsure, record.failed = self.confirms, False
         record.unsent, record.carrier = (frame, self.carrier) if self.confirms else (None, "")
         if record.staged is None:
             record.pace = PACED
-        pacing.schedule(table, record, self.limits)
+        if listed:
+            pacing.schedule(table, record, self.limits)
+
+    def _has_current_key(self, header: Header) -> bool:
+        key = self.codec.sealer.sealing_key(header.conversation_id, header.sender_id)
+        return bool(set(key.wraps) == set(header.wraps or ()) if key.wraps else key.key_id == header.key_id)
 
     def _whole(self, record: SentCard, card: Checked, revision: int) -> Frame:
         """A frame with all there is to know of a card, which even a reader who has seen nothing can take."""
@@ -272,4 +287,4 @@ class Sender:
         if record.policy == "many":
             record.responses.keep_answerable(record.revision, card.artifact, shown)
         else:  # for the card that goes on, should it show the same
-            record.responses.hashes[str(record.revision)] = shown
+            record.responses.past, record.responses.hashes = [], {str(record.revision): shown}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from threading import local
 from typing import Any, Generic, Protocol
@@ -71,7 +72,7 @@ class StoredTransactions(Generic[R]):
             raise invalid(
                 "invalid_argument", "", "store must be one from hashee_codec.store, or another Store"
             )
-        self.load, self.note_lifetime = load, limits.max_lifetime
+        self._load, self.note_lifetime = load, limits.max_lifetime
         self._store, self._prefix, self._clock, self._thread = store, prefix, clock, local()
         self._cipher = None
         if secret is not None:
@@ -131,22 +132,35 @@ class StoredTransactions(Generic[R]):
         }
         return self._store.commit({prefix + name: stamp for name, stamp in stamps.items()}, sealed)
 
+    def load(self, state: Any) -> R:
+        try:
+            return self._load(state)
+        except OpenError as error:  # callers must not take it for a fault of the frame in hand
+            raise StoreError("damaged_state", str(error)) from None
+
     def _seal(self, key: str, content: bytes) -> bytes:
         nonce = os.urandom(STAMP_BYTES - 1)
-        if self._cipher is not None:
-            content = self._cipher.encrypt(nonce, content, _VERSION + key.encode())
-        return _VERSION + nonce + content
+        if self._cipher is None:
+            return _VERSION + nonce + _checksum(key, content) + content
+        return _VERSION + nonce + self._cipher.encrypt(nonce, content, _VERSION + key.encode())
 
     def _open(self, key: str, value: bytes) -> bytes:
+        nonce, body = value[1:STAMP_BYTES], value[STAMP_BYTES:]
         if value[:1] != _VERSION:
-            raise OpenError("unknown_format", "the store holds state that a later version wrote")
+            raise StoreError("unknown_format", "the store holds state that a later version wrote")
         if self._cipher is None:
-            return value[STAMP_BYTES:]
+            if body[:4] != _checksum(key, body[4:]):
+                raise StoreError("damaged_state", "a row in the store is damaged")
+            return body[4:]
         try:
-            return self._cipher.decrypt(value[1:STAMP_BYTES], value[STAMP_BYTES:], _VERSION + key.encode())
+            return self._cipher.decrypt(nonce, body, _VERSION + key.encode())
         except (InvalidTag, ValueError):
             message = (
                 "the stored state of this conversation and sender is damaged, or was written under another"
                 " key; workers that have different keys or identities need the same storage_key"
             )
             raise StoreError("wrong_storage_key", message) from None
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(4)

@@ -14,7 +14,7 @@ _SCHEMA = """
 PRAGMA synchronous = FULL;
 CREATE TABLE IF NOT EXISTS "{0}" (key TEXT PRIMARY KEY, keep_until REAL NOT NULL, value BLOB NOT NULL);
 CREATE INDEX IF NOT EXISTS "{0}_keep_until" ON "{0}" (keep_until);
-CREATE TABLE IF NOT EXISTS "{0}_clock" (id INTEGER PRIMARY KEY, trusted REAL, doubted REAL);
+CREATE TABLE IF NOT EXISTS "{0}_clock" (id INTEGER PRIMARY KEY, trusted REAL, doubted REAL, last REAL);
 """
 
 
@@ -88,8 +88,9 @@ class SQLiteStore(Closing):
 
     def _sweep(self, db: sqlite3.Connection, now: float) -> int:
         # This clock is the workers' own, so one wrong reading of it must not delete every card.
-        before = db.execute(f'SELECT trusted, doubted FROM "{self._name}_clock"').fetchall() or [(now, 0)]
-        trusted, doubted = trust(before[0][0], before[0][1], now)
-        db.execute(f'REPLACE INTO "{self._name}_clock" VALUES (1, ?, ?)', [trusted, doubted])
+        before = db.execute(f'SELECT trusted, doubted, last FROM "{self._name}_clock"').fetchall()
+        trusted, doubted, last = before[0] if before else (now, 0, now)
+        trusted, doubted = trust(trusted, doubted, last, now)
+        db.execute(f'REPLACE INTO "{self._name}_clock" VALUES (1, ?, ?, ?)', [trusted, doubted, now])
         expired = f'SELECT rowid FROM "{self._name}" WHERE keep_until < ? LIMIT {SWEEP_ROWS}'
         return db.execute(f'DELETE FROM "{self._name}" WHERE rowid IN ({expired})', [trusted]).rowcount
