@@ -7,59 +7,10 @@ import sys
 
 import pytest
 from agent.rig import app, job, until
+from agent.wire import Wire, pay
 
 import hashee_codec as hc
-from hashee_codec.agent import Agent, Refused, Unavailable
-
-
-class Wire:
-    """A server's Ledger and a reader's Inbox, with no network between them and the Agent."""
-
-    def __init__(self, clock=None):
-        key = hc.Key.generate()
-        self.codec = hc.Codec(key, conversation_id="c1", sender_id="agent", clock=clock)
-        self.reader = hc.Codec(key, conversation_id="c1", sender_id="reader", clock=clock)
-        self.ledger, self.inbox = hc.Ledger(clock=clock), hc.Inbox(self.reader)
-        self.attempts, self.headers, self.faults = [], [], []
-        self.up = asyncio.Event()
-        self.up.set()
-        self.shown, self.closed = None, False
-
-    async def send(self, frame):
-        self.attempts.append(frame)
-        await self.up.wait()
-        if self.faults:
-            raise self.faults.pop(0)
-        try:
-            self.ledger.admit(hc.inspect(frame), sender_id="agent")
-        except hc.LifecycleError as error:
-            raise Refused(error.code, str(error)) from None
-        self.headers.append(hc.inspect(frame))
-        self.shown = self.inbox.receive(frame)
-
-    async def listen(self, receive):
-        self.receive = receive
-        await asyncio.Event().wait()
-
-    async def close(self):
-        self.closed = True
-
-    def agent(self, **options):
-        return Agent(self.codec, self, **options)
-
-    def answer(self, action="press", **values):
-        data = self.inbox.respond(self.headers[-1].artifact_id, action, values).data
-        self.receive(data)
-        return data
-
-
-@pytest.fixture
-def wire():
-    return Wire()
-
-
-def pay(amount):
-    return {"subtype": "approval", "payload": {"text": f"Pay {amount}"}}
+from hashee_codec.agent import Refused, Unavailable
 
 
 async def test_the_protocols_keywords(wire):
@@ -100,7 +51,7 @@ async def test_a_bad_update_is_refused_by_its_call_and_changes_nothing(wire, opt
 
 
 async def test_updates_are_paced_and_the_newest_arrives(clock):
-    wire = Wire(clock)
+    wire = Wire(clock=clock)
     async with wire.agent() as agent:
         card = (await agent.send_artifact(job(0))).artifact_id
         for step in range(1, 501):

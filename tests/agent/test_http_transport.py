@@ -2,17 +2,21 @@
 
 import asyncio
 import logging
+import os
 import traceback
 
 import pytest
 from agent.rig import FaultyRelay, app, job, until
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
+from yarl import URL
 
 import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport, Refused, Unavailable
+from hashee_codec.agent._http import _proxy_for
 
 KEY = hc.Key.generate()
+NOON = "Wed, 01 Jan 2020 12:00:00 GMT"
 
 
 def codec(sender_id):
@@ -151,6 +155,13 @@ async def test_a_socket_that_has_gone_silent_is_given_up():
         ({"status": 429, "headers": {"Retry-After": "7"}}, Unavailable, 7),
         ({"status": 429, "text": '{"retry_after": 0.25}'}, Unavailable, 0.25),
         ({"status": 429, "text": '{"retry_after": "soon"}'}, Unavailable, None),
+        (
+            {"status": 503, "headers": {"Date": NOON, "Retry-After": NOON.replace(":00 ", ":42 ")}},
+            Unavailable,
+            42,
+        ),
+        ({"status": 503, "headers": {"Retry-After": NOON}}, Unavailable, None),
+        ({"status": 503, "headers": {"Retry-After": "9" * 400}}, Unavailable, 3600),
         ({"status": 502, "text": "<h1>Bad gateway</h1>"}, Unavailable, None),
         ({"status": 200, "text": "<h1>Sign in</h1>"}, Refused, "bad_reply"),
         ({"status": 307, "headers": {"Location": "/elsewhere"}}, Refused, "http_307"),
@@ -175,3 +186,96 @@ async def test_what_rest_replies_mean(response, kind, detail):
 def test_bad_arguments_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         HttpTransport(**{"rest_url": "https://relay.test/frames", "token": "t"} | bad)
+
+
+async def test_a_websocket_redirect_is_not_followed():
+    visits = []
+
+    async def elsewhere(request):
+        visits.append(request)
+        return web.Response()
+
+    async def redirect(request):
+        raise web.HTTPTemporaryRedirect(other.make_url("/"))
+
+    async with (
+        FaultyRelay() as relay,
+        serving("GET", "/", elsewhere) as other,
+        serving("GET", "/", redirect) as first,
+    ):
+        async with agent_of(relay, websocket_url=str(first.make_url("/").with_scheme("ws"))) as agent:
+            await agent.send_artifact(job(0))
+        assert (visits, shown(relay)) == ([], [job(0)])
+
+
+async def test_a_websocket_reply_without_a_cursor_is_no_delivery():
+    async def agreeable(request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        async for _ in socket:
+            await socket.send_json({"status": 200})
+        return socket
+
+    async with FaultyRelay() as relay, serving("GET", "/", agreeable) as server:
+        async with agent_of(relay, websocket_url=str(server.make_url("/").with_scheme("ws"))) as agent:
+            with pytest.raises(Refused, match="as a relay does"):
+                await agent.send_artifact(job(0))
+
+
+async def test_malformed_entries_are_dropped():
+    async def poll(request):
+        bad = [{"frame": "a"}, {"cursor": "2", "frame": "b"}, {"cursor": 3}, {"cursor": 4, "frame": 5}, None]
+        return web.json_response({"frames": [*bad, {"cursor": 6, "frame": "c"}]})
+
+    async with serving("GET", "/", poll) as server:
+        transport, received = HttpTransport(rest_url=str(server.make_url("/")), token="t"), []
+        listening = asyncio.create_task(transport.listen(lambda *entry: received.append(entry)))
+        await until(lambda: received or listening.done())
+        listening.cancel()
+        await asyncio.wait([listening])
+        await transport.close()
+    assert (received, listening.cancelled()) == ([("c", 6)], True)
+
+
+@pytest.fixture
+def environment(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    return monkeypatch
+
+
+async def test_a_proxy_carries_the_frames_and_sees_no_token_of_a_tunnel(environment):
+    heads = []
+
+    async def proxy(reader, writer):
+        heads.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(proxy, "127.0.0.1") as server:
+        for scheme in ["http", "https"]:
+            environment.setenv(f"{scheme}_proxy", f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+            transport = HttpTransport(rest_url=f"{scheme}://relay.invalid/frames", token="hush")
+            with pytest.raises(Unavailable):
+                await transport.send(b"{}")
+            await transport.close()
+    assert heads[0].startswith(b"POST http://relay.invalid/frames ")
+    assert heads[1].startswith(b"CONNECT relay.invalid:443 ") and b"hush" not in heads[1]
+
+
+@pytest.mark.parametrize(
+    ("url", "proxy"),
+    [
+        ("wss://relay.invalid/socket", "http://secure.invalid:1"),
+        ("ws://relay.invalid/socket", "http://plain.invalid:1"),
+        ("https://relay.inside.invalid/frames", None),
+        ("http://127.0.0.1:8000/frames", None),
+        ("http://[::1]/frames", None),
+        ("ws://localhost/socket", None),
+    ],
+)
+def test_which_proxy_an_address_gets(environment, url, proxy):
+    environment.setenv("HTTPS_PROXY", "secure.invalid:1")
+    environment.setenv("http_proxy", "http://plain.invalid:1")
+    environment.setenv("NO_PROXY", ".inside.invalid")
+    assert _proxy_for(URL(url)) == proxy
