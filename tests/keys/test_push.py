@@ -107,6 +107,13 @@ def test_a_push_cannot_name_another_sender_or_conversation(make_reader, lie):
         bob.open(forge.frame(by=ALICE, to=MEMBERS, type="push", content=CONTENT | lie))
 
 
+def test_javascript_refuses_a_push_over_3000_bytes(javascript):
+    bob, data = javascript(describe(BOB)), push(codec(hc.Recipients(ALICE, MEMBERS)))
+    assert bob.open(data.ljust(3000)) == CONTENT
+    with refused("too_large"):
+        bob.open(data.ljust(3001))
+
+
 def test_an_outsiders_push(make_reader):
     with refused("cannot_open"):
         make_reader(describe(BOB)).open(push(codec(hc.Recipients(EVE, MEMBERS))))

@@ -1,6 +1,7 @@
 """The Agent: its calls, and the life of the tasks that send, listen and run the handlers."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import suppress
@@ -134,7 +135,7 @@ class Agent:
         await self._deliver(ref_artifact)
 
     async def ask(
-        self, artifact: Mapping[str, Any], *, timeout: float | None = None, **options: Unpack[SendOptions]
+        self, card: Mapping[str, Any], *, timeout: float | None = None, **options: Unpack[SendOptions]
     ) -> hc.Answer:
         """Sends a card and returns the first answer that counts. The options are those of `Outbox.send`.
 
@@ -144,26 +145,25 @@ class Agent:
         self._check()
         if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
             raise invalid("invalid_argument", "", "timeout must be seconds, 0 or more")
-        card, sent_at = await self._change(self._cards.ask, artifact, **options)
-        if artifact.get("subtype") == "tool_call" and (ms := artifact.get("payload", {}).get("timeout_ms")):
-            timeout = min(ms / 1000, ms if timeout is None else timeout)  # no later answer would count
-        left = None if timeout is None else sent_at + timeout - (self._codec.clock or time.time)()
+        artifact_id, sent_at = await self._change(self._cards.ask, card, **options)
+        limit = math.inf if timeout is None else timeout
+        if card.get("subtype") == "tool_call" and (ms := card.get("payload", {}).get("timeout_ms")):
+            limit = min(limit, ms / 1000)  # no later answer would count
+        left = sent_at + limit - (self._codec.clock or time.time)()
         news = asyncio.Event()
-        self._receiver.asks[news] = card
+        self._receiver.asks[news] = artifact_id
         self._receiver.read_skipped()
         try:
-            async with asyncio.timeout(
-                None if left is None else max(left, min(timeout or 0, CATCH_UP_SECONDS))
-            ):
-                return await self._first_answer(card, news)
+            async with asyncio.timeout(None if left == math.inf else max(left, min(limit, CATCH_UP_SECONDS))):
+                return await self._first_answer(artifact_id, news)
         except TimeoutError:
             pass
         except hc.LifecycleError as error:  # an earlier call may have ended the card for this same timeout
-            if error.code != "ended" or left is None or left > 0:
+            if error.code != "ended" or left > 0:
                 raise
         finally:
             del self._receiver.asks[news]
-        return await self._give_up(card)
+        return await self._give_up(artifact_id)
 
     def on_event(self, handler: Handler) -> Handler:
         """Registers a function or coroutine function for each answer that counts. It works as a decorator.
@@ -243,36 +243,38 @@ class Agent:
             if len(self._numbered) > 10 * self._codec.limits.max_live:
                 del self._numbered[next(iter(self._numbered))]
 
-    async def _first_answer(self, card: str, news: asyncio.Event) -> hc.Answer:
+    async def _first_answer(self, artifact_id: str, news: asyncio.Event) -> hc.Answer:
         sent = False
         while True:
             news.clear()
-            if answer := await self._calls.insist(self._answer_to, card):
+            if answer := await self._calls.insist(self._answer_to, artifact_id):
                 return answer
             if not sent:
-                await self._deliver(card)
+                await self._deliver(artifact_id)
                 sent = True
             else:
                 await self._wait(asyncio.ensure_future(pause(news, POLL_SECONDS)))
 
-    def _answer_to(self, card: str) -> hc.Answer | None:
+    def _answer_to(self, artifact_id: str) -> hc.Answer | None:
         """Raises if none can come any more."""
         try:
-            ended = self.outbox.card(self.outbox.latest_id(card)).ended
-            answers = self._cards.answers(card)
+            ended = self.outbox.card(self.outbox.latest_id(artifact_id)).ended
+            answers = self._cards.answers(artifact_id)
         except hc.LifecycleError:  # the card's lifetime has passed
             raise TimeoutError from None
         if ended and not answers:
-            raise hc.LifecycleError("ended", "this card ended without an answer", card)
+            raise hc.LifecycleError("ended", "this card ended without an answer", artifact_id)
         return answers[0] if answers else None
 
-    async def _give_up(self, card: str) -> hc.Answer:
+    async def _give_up(self, artifact_id: str) -> hc.Answer:
         with suppress(hc.LifecycleError):  # it has ended already
-            await self._change(self._cards.expire, card)
+            await self._change(self._cards.expire, artifact_id)
             with suppress(TimeoutError, Refused):  # the expiry is in the state, and goes when it can
-                await asyncio.wait_for(self._deliver(card), POLL_SECONDS)
+                await asyncio.wait_for(self._deliver(artifact_id), POLL_SECONDS)
         with suppress(hc.LifecycleError):
-            if answers := await self._calls.once(self._cards.answers, card):  # one came just before the end
+            if answers := await self._calls.once(
+                self._cards.answers, artifact_id
+            ):  # one came just before the end
                 return answers[0]
         raise TimeoutError("nobody answered the card in time")
 
