@@ -10,12 +10,12 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from agent.rig import FaultyRelay, until
+from agent.rig import PATIENCE, FaultyRelay, until
 
 import hashee_codec as hc
 
 WORKER = Path(__file__).with_name("worker.py")
-KILLS = int(os.environ.get("AGENT_KILLS", "8"))
+KILLS = int(os.environ.get("AGENT_KILLS", "9"))
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="this platform has no SIGKILL")
@@ -28,9 +28,9 @@ async def test_each_accepted_answer_is_handled(tmp_path, seed):
     def steps(kind):
         return [step[1:] for step in map(json.loads, log.read_text().splitlines()) if step[0] == kind]
 
-    def start(last_line):
+    def start(spared, last_line):
         where = [tmp_path, relay.rest_url, relay.websocket_url, relay.token, key.export().hex()]
-        return asyncio.create_subprocess_exec(sys.executable, WORKER, *where, str(last_line))
+        return asyncio.create_subprocess_exec(sys.executable, WORKER, *where, str(spared), str(last_line))
 
     async def person():
         """Reads every frame in order, approves once, and keeps three presses ahead of the handler."""
@@ -42,8 +42,9 @@ async def test_each_accepted_answer_is_handled(tmp_path, seed):
                     inbox.receive(frame)
                     if header.artifact_id == "pay":
                         assert relay._admit(inbox.respond("pay", "approve").data)["status"] == 200
-            while pressing and "tally" in inbox.live_ids() and len(answered) < len(steps("ended")) + 3:
-                press = inbox.respond("tally", "press", {"n": len(answered)})
+            tallies = [name for name in inbox.live_ids() if name != "pay"]  # a long run rolls over
+            while pressing and tallies and len(answered) < len(steps("ended")) + 3:
+                press = inbox.respond(tallies[-1], "press", {"n": len(answered)})
                 assert relay._admit(press.data)["status"] == 200
                 answered.append(len(answered))
             await asyncio.sleep(0.01)
@@ -51,13 +52,14 @@ async def test_each_accepted_answer_is_handled(tmp_path, seed):
     async with FaultyRelay(rate=None) as relay, asyncio.TaskGroup() as tasks:
         pressing, answering = True, tasks.create_task(person())
         for number in range(KILLS):
-            worker = await start(chance.randrange(1, 2500 * min(number + 1, 4)))
+            # Every third dies while it starts, and the others within about one answer's worth of lines.
+            worker = await start(number % 3, chance.randrange(1, 10_000))
             try:
-                assert await worker.wait() == -signal.SIGKILL
+                assert await asyncio.wait_for(worker.wait(), PATIENCE) == -signal.SIGKILL
             finally:
                 if worker.returncode is None:
                     worker.kill()
-        worker = await start(0)
+        worker = await start(0, 0)
         try:
             await until(lambda: steps("asked") and answered)
             pressing = False
@@ -70,12 +72,13 @@ async def test_each_accepted_answer_is_handled(tmp_path, seed):
             header.artifact_id for header in map(hc.inspect, relay.frames()) if header.type == "artifact"
         ]
 
-    assert sorted(cards) == ["pay", "tally"]
+    assert (cards.count("pay"), cards.count("tally")) == (1, 1)
     assert [action for action, _ in {tuple(step[:2]) for step in steps("asked")}] == ["approve"]
     runs = defaultdict(list)
     for n, answer_id, redelivered in steps("began"):
         runs[n].append((answer_id, redelivered))
     for first, *again in runs.values():
         assert again == [(first[0], True)] * len(again)
+    assert len(answered) >= KILLS and any(len(found) > 1 for found in runs.values())
     assert len({found[0][0] for found in runs.values()}) == len(answered)
     assert sum(map(len, runs.values())) <= len(answered) + KILLS

@@ -1,6 +1,7 @@
-"""An Agent on a store, which logs each step and kills itself at the Nth line that the package runs.
+"""An Agent on a store, which logs each step and kills itself at a given line.
 
-Arguments: folder, REST URL, WebSocket URL, token, key in hex, N (0 for never).
+Arguments: folder, REST URL, WebSocket URL, token, key in hex, K and N. It dies at the Nth line that the
+package or this file runs after K handlers have ended, or never if N is 0.
 """
 
 import asyncio
@@ -17,16 +18,16 @@ import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport, _client, _receiving
 from hashee_codec.store import SQLiteStore
 
-folder, rest_url, websocket_url, token, key, last_line = sys.argv[1:]
+folder, rest_url, websocket_url, token, key, spared, last_line = sys.argv[1:]
 _client.LEASE_SECONDS = _receiving.LEASE_SECONDS = 0.5
 _receiving.POLL_SECONDS = 0.1
-lines = itertools.count(1)
+lines, ended = itertools.count(1), []
 
 
 def trace(frame, event, _):
     if not frame.f_code.co_filename.startswith((os.path.dirname(hc.__file__), __file__)):
         return None
-    if next(lines) == int(last_line):
+    if len(ended) >= int(spared) and next(lines) == int(last_line):
         os.kill(os.getpid(), signal.SIGKILL)
     return trace
 
@@ -48,8 +49,10 @@ async def main():
         @agent.on_event
         async def handle(event):
             note("began", event.values["n"], event.id, event.redelivered)
-            await agent.update_artifact("tally", {"payload": {"ui": "tally", **event.values}}, final=True)
+            await agent.update_artifact("tally", {"payload": {"ui": "tally", **event.values}})
+            await agent.flush()
             note("ended", event.values["n"], event.id, event.redelivered)
+            ended.append(event)
 
         with suppress(hc.LifecycleError):
             await agent.send_artifact({"subtype": "app", "payload": {"ui": "tally"}}, artifact_id="tally")
