@@ -55,7 +55,7 @@ async def test_a_timeout_ends_the_card_and_a_second_call_times_out_too(stream):
     async with stream.agent() as agent:
         for _ in range(2):
             with pytest.raises(TimeoutError):
-                await agent.ask(pay(10), artifact_id="q", timeout=0.05)
+                await agent.ask(pay(10), artifact_id="q", timeout=0.5)
     assert [header.type for header in stream.headers] == ["artifact", "artifact_expire"]
 
 

@@ -107,8 +107,8 @@ def test_a_push_cannot_name_another_sender_or_conversation(make_reader, lie):
         bob.open(forge.frame(by=ALICE, to=MEMBERS, type="push", content=CONTENT | lie))
 
 
-def test_javascript_refuses_a_push_over_3000_bytes(javascript):
-    bob, data = javascript(describe(BOB)), push(codec(hc.Recipients(ALICE, MEMBERS)))
+def test_a_push_over_3000_bytes_is_refused(make_reader):
+    bob, data = make_reader(describe(BOB)), push(codec(hc.Recipients(ALICE, MEMBERS)))
     assert bob.open(data.ljust(3000)) == CONTENT
     with refused("too_large"):
         bob.open(data.ljust(3001))

@@ -271,10 +271,8 @@ class Agent:
             await self._change(self._cards.expire, artifact_id)
             with suppress(TimeoutError, Refused):  # the expiry is in the state, and goes when it can
                 await asyncio.wait_for(self._deliver(artifact_id), POLL_SECONDS)
-        with suppress(hc.LifecycleError):
-            if answers := await self._calls.once(
-                self._cards.answers, artifact_id
-            ):  # one came just before the end
+        with suppress(hc.LifecycleError):  # an answer may have come just before the end
+            if answers := await self._calls.once(self._cards.answers, artifact_id):
                 return answers[0]
         raise TimeoutError("nobody answered the card in time")
 

@@ -1,4 +1,4 @@
-"""Serves the page, and passes sealed frames between it and an agent by the routes in docs/agent.md."""
+"""Serves the page, and passes sealed frames between it and an agent as docs/transports.md describes."""
 
 import asyncio
 import hmac
