@@ -129,6 +129,8 @@ def check_no_growth(times, call, *arguments):
 
 @pytest.fixture(autouse=True, scope="module")
 def quick_collections():
+    # orjson caches the keys that it parses. Random ones, as in an export, must find that cache full.
+    hc.loads(hc.dumps({str(number): 0 for number in range(50_000)}))
     gc.freeze()  # or each collection would walk all that the other tests have imported
     yield
     gc.unfreeze()
