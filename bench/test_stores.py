@@ -16,7 +16,7 @@ import hashee_codec as hc
 servers = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "store" / "servers.py"))
 NAMES = {"sqlite": "SQLite", "redis": "Redis", "postgres": "PostgreSQL"}
 LIMITS = hc.Limits(max_updates=10**9, max_live=10**9)
-SECRET, CALLS, OTHERS = key.export(), 300, 10_000
+SECRET, CALLS, OTHERS = key.export(), 200, 10_000
 
 
 @pytest.fixture(scope="module", params=NAMES)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from store.servers import Postgres, Redis, free_port
@@ -104,3 +105,13 @@ def test_the_drivers_are_needed_only_by_their_stores():
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stderr.splitlines()[-1].endswith('install hashee-codec with the "redis" extra')
+
+
+def test_of_racing_commits_on_one_expectation_exactly_one_is_made(store):
+    def attempt(key, number):
+        return store.commit({key: b""}, {f"{key} by {number}": (ONE, 60), key: (b"%013d" % number, 60)})
+
+    with ThreadPoolExecutor(6) as pool:
+        for key in map(str, range(100, 160)):
+            assert sum(pool.map(attempt, [key] * 6, range(6))) == 1
+    assert len(store.scan("0", "9", 999)) == 120

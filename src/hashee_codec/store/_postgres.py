@@ -89,9 +89,10 @@ class PostgresStore(Closing):
         arguments += [[value for value, _ in kept.values()], [float(seconds) for _, seconds in kept.values()]]
         with self._pool.connection() as db:
             self._pool.sweep(lambda: int(db.execute(_SWEEP.format(self._name)).rowcount))
-            with db.transaction():
+            with db.pipeline():  # its statements are one transaction, and one round trip
                 db.execute(_LOCK, [list(expected)])
-                return bool(db.execute(_WRITE.format(self._name), arguments).fetchone()[0])
+                verdict = db.execute(_WRITE.format(self._name), arguments)
+            return bool(verdict.fetchone()[0])
 
     def close(self) -> None:
         """Closes the connections. A later call opens another."""
@@ -113,7 +114,7 @@ class PostgresStore(Closing):
         db = self._psycopg.connect(autocommit=True, **{**self._options, "client_encoding": "UTF8"})
         try:
             # The check of `expected` must see what was committed while it waited for its locks.
-            db.isolation_level = self._psycopg.IsolationLevel.READ_COMMITTED
+            db.execute("SET default_transaction_isolation = 'read committed'")
             limit = ceil(self._timeout * 1000)
             db.execute(f"SET statement_timeout = {limit}; SET idle_in_transaction_session_timeout = {limit}")
             if db.execute("SELECT to_regclass(%s)", [f'"{self._name}"']).fetchone()[0] is None:
