@@ -1,35 +1,31 @@
-"""Asks leave to run a tool, and waits for one person's word.
+"""Asks one person whether a tool may run, and waits for the decision.
 
 hashee-codec play examples/agents/approval.py
 """
 
-import asyncio
-
-TIMEOUT = 300
 CALL = {
     "tool_name": "delete_branches",
     "arguments": {"repository": "website", "branches": ["old-header", "test-fonts"]},
     "permission_scope": "repo:write",
-    "timeout_ms": TIMEOUT * 1000,
+    "timeout_ms": 300_000,  # `ask` waits this long, and then ends the card
 }
 
 
+def notice(icon, outcome):
+    return {"subtype": "info", "payload": {"icon": icon, "body": f"**{outcome}**: `{CALL['tool_name']}`"}}
+
+
 async def main(agent):
-    answers = asyncio.Queue()
-    agent.on_event(answers.put)
-
-    # Only person-1 may answer: try the page's other people too.
-    sent = await agent.send_artifact(
-        {"subtype": "tool_call", "payload": CALL}, title="Delete two branches?", responders=["person-1"]
-    )
     try:
-        event = await asyncio.wait_for(answers.get(), TIMEOUT)
-        outcome = "Approved" if event.ref_action == "approve" else "Denied"
+        # Only person-1 may answer: try the page's other people too.
+        answer = await agent.ask(
+            {"subtype": "tool_call", "payload": CALL}, title="Delete two branches?", responders=["person-1"]
+        )
     except TimeoutError:
-        outcome = "Not answered in time"
+        print("Not answered in time")
+        await agent.send_artifact(notice("warning", "Not answered in time"))
+        return
 
-    notice = {
-        "icon": "check" if outcome == "Approved" else "error",
-        "body": f"**{outcome}**: `delete_branches`",
-    }
-    await agent.update_artifact(sent.artifact_id, {"subtype": "info", "payload": notice}, final=True)
+    icon, outcome = ("check", "Approved") if answer.ref_action == "approve" else ("error", "Denied")
+    print(f"{outcome} by {answer.sender_id}")
+    await agent.update_artifact(answer.ref_artifact, notice(icon, outcome), final=True)

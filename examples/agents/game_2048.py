@@ -33,24 +33,30 @@ def add_tile(board):
     return board
 
 
-def card(board, score):
-    over = all(slide(board, direction)[0] == board for direction in LINES)
-    state = {"board": board, "score": score, "over": over, "message": "No moves left" if over else ""}
+def is_over(board):
+    return all(slide(board, direction)[0] == board for direction in LINES)
+
+
+def card(board, score, best):
+    rows = [[board[cell] for cell in row] for row in ROWS]
+    state = {"board": rows, "score": score, "bestScore": best, "gameOver": is_over(board)}
     return {"subtype": "app", "payload": {"ui": "2048", **state}}
 
 
 async def main(agent):
-    board, score = add_tile(add_tile([0] * 16)), 0
+    board, score, best = add_tile(add_tile([0] * 16)), 0, 0
 
     @agent.on_event
     async def move(event):
-        nonlocal board, score
-        if event.ref_action == "restart":
+        nonlocal board, score, best
+        # A second press of "Play again" can arrive when the next game has begun.
+        if event.ref_action == "restart" and is_over(board):
             board, score = add_tile(add_tile([0] * 16)), 0
         elif event.values.get("direction") in list(LINES):
             new, points = slide(board, event.values["direction"])
             if new != board:
                 board, score = add_tile(new), score + points
-        await agent.update_artifact(event.ref_artifact, card(board, score))
+                best = max(best, score)
+        await agent.update_artifact(event.ref_artifact, card(board, score, best))
 
-    await agent.send_artifact(card(board, score), title="2048")
+    await agent.send_artifact(card(board, score, best), title="2048")

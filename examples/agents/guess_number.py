@@ -6,16 +6,17 @@ hashee-codec play examples/agents/guess_number.py
 import random
 
 
-def card(secret, guesses):
-    def hint(number):
-        return "too low" if number < secret else "too high" if number > secret else "right"
+def hint(secret, number):
+    return "too low" if number < secret else "too high" if number > secret else "right"
 
+
+def card(secret, guesses, message="I have picked one"):
     payload = {
         "ui": "guess_number",
         "min": 1,
         "max": 100,
-        "guesses": [{"number": number, "hint": hint(number)} for number in guesses],
-        "message": f"{guesses[-1]} is {hint(guesses[-1])}" if guesses else "I have picked one",
+        "guesses": [{"number": number, "hint": hint(secret, number)} for number in guesses],
+        "message": message,
         "over": secret in guesses,
     }
     return {"subtype": "app", "payload": payload}
@@ -27,11 +28,17 @@ async def main(agent):
     @agent.on_event
     async def guess(event):
         nonlocal secret, guesses
-        number = event.values.get("number")
-        if event.ref_action == "restart":
+        number, over = event.values.get("number"), secret in guesses
+        # A second press of "Play again" can arrive when the next game has begun.
+        if event.ref_action == "restart" and over:
             secret, guesses = random.randint(1, 100), []
-        elif number in range(1, 101) and number not in guesses and secret not in guesses:
-            guesses.append(number)
-        await agent.update_artifact(event.ref_artifact, card(secret, guesses))
+            await agent.update_artifact(event.ref_artifact, card(secret, guesses))
+        elif type(number) is int and 1 <= number <= 100 and not over:
+            if number in guesses:
+                message = f"You have tried {number} already: it is {hint(secret, number)}"
+            else:
+                message = f"{number} is {hint(secret, number)}"
+                guesses.append(number)
+            await agent.update_artifact(event.ref_artifact, card(secret, guesses, message))
 
     await agent.send_artifact(card(secret, guesses), title="Guess the number")

@@ -15,10 +15,15 @@ FORM = {
 
 
 async def main(agent):
-    @agent.on_event
-    async def create(event):
-        # The values have been checked against the form, so "name" is there and is not blank.
-        done = {"tag": "status", "key": "job", "state": "done", "label": f"Created {event.values['name']}"}
-        await agent.update_artifact(event.ref_artifact, {"a2h": "0.3", "subtype": "result", "blocks": [done]})
+    answer = await agent.ask(FORM, title="New project", summary="Tell me what to set up")
+    # The values have been checked against the form, so "name" is there and is not blank.
+    name, description = answer.values["name"], answer.values.get("description")
+    print(f"Created {name!r} for {answer.sender_id}")
 
-    await agent.send_artifact(FORM, title="New project", summary="Tell me what to set up")
+    # Table cells are plain text, so nothing that was typed is read as Markdown.
+    blocks = [
+        {"tag": "status", "key": "job", "state": "done", "label": "Project created"},
+        {"tag": "table", "key": "project", "columns": ["Name", "Description"], "rows": [[name, description]]},
+    ]
+    result = {"a2h": "0.3", "subtype": "result", "blocks": blocks}
+    await agent.update_artifact(answer.ref_artifact, result, final=True)

@@ -36,7 +36,8 @@ async def main(agent):
     @agent.on_event
     async def play(event):
         cell = event.values.get("cell")
-        if event.ref_action == "restart":
+        # A second press of "Play again" can arrive when the next game has begun.
+        if event.ref_action == "restart" and result(board):
             board[:] = [""] * 9
         elif type(cell) is int and 0 <= cell < 9 and not board[cell] and not result(board):
             board[cell] = "X"

@@ -31,8 +31,9 @@ def test_a_missing_file_starts_nothing(cli, calls):
     assert calls == []
 
 
-def test_says_how_to_install_the_extra(cli, save, card, monkeypatch):
-    monkeypatch.setitem(sys.modules, "aiohttp", None)
+@pytest.mark.parametrize("module", ["aiohttp", "markdown_it", "pygments"])
+def test_says_how_to_install_the_extra(cli, save, card, monkeypatch, module):
+    monkeypatch.setitem(sys.modules, module, None)
     result = cli("play", save("c.json", card))
     assert result.status == 1
     assert "clone" in result.err

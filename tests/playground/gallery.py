@@ -21,9 +21,40 @@ FIELDS = [
     {"id": "name", "label": "Name", "required": True},
     {"id": "pin", "label": "PIN", "type": "password"},
     {"id": "seats", "label": "Seats", "type": "integer"},
+    {"id": "plan", "label": "Plan", "type": "select", "options": ["Solo", "Team"]},
     {"id": "news", "label": "Send me news", "type": "boolean"},
 ]
-LINKS = [{"label": "Snooze", "id": "snooze"}, {"label": "Details", "url": "https://example.test/"}]
+LINKS = [
+    {"label": "Snooze", "id": "snooze"},
+    {"label": "Details", "url": "https://example.test/"},
+    {"label": "Write", "url": "mailto:help@example.test"},
+    {"label": "Call", "url": "tel:+15550100"},
+]
+MARKDOWN = """\
+## Steps
+1. Install ***both*** tools
+   1. the [compiler](https://example.test/cc "Its manual")
+   2. the linker
+2. Run:
+   ```python
+   def area(r):  # *not* emphasis
+       return 3.14 * r ** 2 if r else "none"
+   ```
+
+| Tool | Size |
+| --- | --: |
+| `cc` | 12 |
+"""
+NOTE = "The supplier confirmed the order by phone and will deliver to the loading dock before noon on Friday."
+ORDERS = {
+    "tag": "table",
+    "key": "orders",
+    "columns": ["Order", "Customer name", "Note", "Placed on", "Shipping address", "Total"],
+    "rows": [
+        [f"A-{n}", "Northern Traders", NOTE, "2027-03-04", "12 Harbour Road, Oslo", 80.5 * n] for n in (1, 2)
+    ],
+}
+DIFF = {"tag": "code", "language": "diff", "content": "@@ -1 +1 @@\n-retries = 3\n+retries = 5"}
 
 GALLERY = {
     "inputs": (example("booking"), "Half an hour"),
@@ -41,6 +72,8 @@ GALLERY = {
         ),
         "Load from images.test",
     ),
+    "markdown": (blocks({"tag": "text", "content": MARKDOWN}, DIFF, subtype="result"), "the linker"),
+    "wide_table": (blocks(ORDERS, subtype="table"), "Harbour Road"),
     "info": (
         payload("info", icon="🔔", body="Your backup runs **tonight** at 02:00.", actions=LINKS),
         "Snooze",
@@ -52,7 +85,7 @@ GALLERY = {
             "tool_call",
             call_id="call_7",
             tool_name="send_email",
-            arguments={"to": "team@example.test", "subject": "Lunch"},
+            arguments={"to": "team@example.test", "subject": "Lunch", "body": f"{NOTE} {NOTE}"},
             permission_scope="mail:send",
             timeout_ms=30000,
         ),
@@ -69,7 +102,7 @@ GALLERY = {
         "45%",
     ),
     "tic_tac_toe": (app("tic_tac_toe", board=[*"X O", *" XO", *"   "], message="Your move"), "Your move"),
-    "2048": (app("2048", board=TILES, score=28140), "Score 28140"),
+    "2048": (app("2048", board=TILES, score=28140, bestScore=30012, gameOver=True), "Score 28140Best 30012"),
     "guess_number": (app("guess_number", guesses=GUESSES, message="25 is too low"), "50 too high"),
     "text_form": (app("text_form", question="What should I call it?", placeholder="A name"), "Send"),
     "fallback": (app("weather", city="Oslo", degrees=[3, 5]), '"city": "Oslo"'),

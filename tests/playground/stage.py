@@ -1,8 +1,12 @@
 """A relay, an agent and a page in real Chromium."""
 
+import asyncio
 import os
 import runpy
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -16,15 +20,23 @@ from hashee_codec.playground import page_url
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FLAGS = ["--disable-gpu", "--disable-quic"]
+PLAY = [sys.executable, "-m", "hashee_codec", "play", "--no-browser"]
+# A shell that runs the tests in the background has them ignore Ctrl-C, and a child would inherit that.
+OPTIONS = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
+def program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"there is no {names[0]} on PATH")
+    return path
+
+
 @pytest.fixture(scope="session")
 def browser(runner):
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no chromium on PATH")
+    path = program("chromium", "chromium-browser", "google-chrome")
     playwright = runner.run(async_playwright().start())
     try:
         yield runner.run(playwright.chromium.launch(executable_path=path, args=FLAGS))
@@ -42,11 +54,12 @@ def stage(runner, browser, tmp_path):
 @asynccontextmanager
 async def staged(browser, database, **context_options):
     stage = Stage()
-    stage.key, stage.database, stage.events = hc.Key.generate(), database, []
+    stage.key, stage.database, stage.events, stage.refusals = hc.Key.generate(), database, [], []
     stage.relay = await FaultyRelay(database, rate=None).__aenter__()
     try:
         async with agent_for(stage.relay, stage.key) as stage.agent:
             stage.agent.on_event(stage.events.append)
+            stage.agent.on_verdict(lambda frame, error: error and stage.refusals.append(error))
             async with watched_page(browser, **context_options) as stage.page:
                 await stage.page.goto(page_url(stage.relay, stage.key))
                 await expect(stage.page.locator("#link")).to_have_text("WebSocket")
@@ -68,6 +81,28 @@ async def watched_page(browser, **options):
         )
         yield page
     assert faults == []
+
+
+@asynccontextmanager
+async def started(path):
+    """`hashee-codec play` as a process, and the address that it printed."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = await asyncio.create_subprocess_exec(*PLAY, path, **pipes, **OPTIONS)
+    try:
+        yield process, (await process.stdout.readline()).decode().strip()
+        process.send_signal(signal.SIGINT)
+        assert await process.wait() == 0
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+
+
+@asynccontextmanager
+async def playing(path, browser):
+    async with started(path) as (process, address), watched_page(browser) as page:
+        await page.goto(address)
+        yield process, page
 
 
 class Stage:

@@ -2,30 +2,38 @@
 
 import asyncio
 import random
+import time
 
-from agent.rig import app
+import pytest
+from agent.rig import app, until
 from playground.stage import button, example_agent
 from playwright.async_api import expect
 
+import hashee_codec as hc
 
-async def test_project_form(stage):
-    await example_agent("project_form")["main"](stage.agent)
+
+async def test_project_form(stage, capsys):
+    running = asyncio.create_task(example_agent("project_form")["main"](stage.agent))
     await stage.page.get_by_label("Project name").fill("Atlas")
-    await stage.page.get_by_label("Description").fill("Maps")
+    await stage.page.get_by_label("Description").fill("*Maps*\nand charts")
     await button(stage.page, "Create Project").click()
-    await expect(stage.page.locator(".card")).to_contain_text("Created Atlas")
-    assert await stage.answer() == ("submit", {"name": "Atlas", "description": "Maps"})
-
-
-async def test_approval(stage):
-    running = asyncio.create_task(example_agent("approval")["main"](stage.agent))
-    await stage.page.get_by_label("Answer as").select_option("person-2")
-    await button(stage.page, "Approve").click()
-    await expect(stage.page.locator(".card")).to_contain_text("Answer sent")
-    await stage.page.get_by_label("Answer as").select_option("person-1")
-    await button(stage.page, "Deny").click()
-    await expect(stage.page.locator(".card")).to_contain_text("Denied")
     await running
+    await expect(stage.page.locator(".card")).to_contain_text("Project created")
+    assert await stage.page.locator("td div").all_inner_texts() == ["Atlas", "*Maps*\nand charts"]
+    assert capsys.readouterr().out == "Created 'Atlas' for person-1\n"
+
+
+async def test_approval(stage, capsys):
+    example = example_agent("approval")
+    running = asyncio.create_task(example["main"](stage.agent))
+    await button(stage.page, "Approve").click()
+    await expect(stage.page.locator(".card")).to_contain_text("Approved")
+    await running
+
+    example["CALL"]["timeout_ms"] = 1
+    await example["main"](stage.agent)
+    await expect(stage.page.locator(".card").last).to_contain_text("Not answered in time")
+    assert capsys.readouterr().out == "Approved by person-1\nNot answered in time\n"
 
 
 async def test_progress(stage):
@@ -66,10 +74,33 @@ async def test_guess_number(stage, monkeypatch):
     monkeypatch.setattr(random, "randint", lambda low, high: 37)
     await example_agent("guess_number")["main"](stage.agent)
     await stage.page.get_by_role("spinbutton").focus()
-    for number, hint in [(50, "too high"), (25, "too low"), (37, "right")]:
+    again = "You have tried 50 already: it is too high"
+    for number, hint in [(50, "50 is too high"), (25, "25 is too low"), (50, again), (37, "37 is right")]:
         await stage.page.keyboard.type(f"{number}\n")
-        await expect(stage.page.locator(".message")).to_have_text(f"{number} is {hint}")
+        await expect(stage.page.locator(".message")).to_have_text(hint)
     await expect(button(stage.page, "Play again")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "move"), [("tic_tac_toe", {"cell": 0}), ("guess_number", {"number": 50}), ("game_2048", {})]
+)
+async def test_a_late_play_again_leaves_a_running_game_alone(stage, monkeypatch, name, move):
+    monkeypatch.setattr(random, "randint", lambda low, high: 37)
+    await example_agent(name)["main"](stage.agent)
+    (card,) = stage.agent.outbox.live_ids()
+    person = hc.Codec(stage.key, conversation_id=stage.relay.conversation_id, sender_id="person-1")
+    handled = []
+    stage.agent.on_event(handled.append)
+
+    async def after(action, values):
+        handled.clear()
+        stage.relay._admit(person.seal_response(ref_artifact=card, ref_action=action, values=values).data)
+        await until(lambda: handled)
+        await stage.agent.flush()
+        return stage.agent.outbox.card(card).artifact
+
+    running = await after("move", move)
+    assert await after("restart", {}) == running
 
 
 def test_2048_slides_and_merges_each_tile_once():
@@ -79,19 +110,40 @@ def test_2048_slides_and_merges_each_tile_once():
     assert slide(board, "down") == ([0, 0, 0, 0, 2, 0, 0, 4, 4, 2, 4, 8, 2, 4, 8, 16], 8)
 
 
-async def test_2048_goes_on_by_keyboard_past_a_rollover(stage):
+async def test_2048_keeps_its_place_and_every_key_press_through_a_rollover(stage):
     main = example_agent("game_2048")["main"]
     # One tile that grows with each move, so that the game cannot end early.
     main.__globals__["add_tile"] = lambda board: [0] * 5 + [max(board) + 2] + [0] * 10
     await main(stage.agent)
     (card,) = stage.agent.outbox.live_ids()
-    for spent in range(1, 98):
+    for spent in range(1, 100):
         await stage.agent.update_artifact(card, app("2048", score=spent), final=True)
-    await stage.page.locator(".tiles").focus()
-    for move in range(1, 6):
-        await stage.page.keyboard.press("ArrowLeft" if move % 2 else "ArrowUp")
-        await stage.answer()
-        await stage.agent.flush()
-        await expect(stage.page.locator(".tiles")).to_have_text(str(4 + 2 * move))
-    await expect(stage.page.locator(".card.expired")).to_have_count(1)
-    await expect(stage.page.locator(".tiles")).to_be_focused()
+    page, tiles = stage.page, stage.page.locator(".tiles")
+    await expect(page.locator(".row")).to_have_attribute("data-revision", "99")
+    await page.clock.install()
+    await page.clock.pause_at(time.time() + 120)  # the wait for the next card must not run out
+    await tiles.focus()
+    place = await tiles.bounding_box()
+
+    # The new card is held back, so that presses are made between the expiry and its arrival.
+    admit = stage.relay._admit
+    stage.relay._admit = lambda frame: (
+        {"status": 503} if hc.inspect(frame).type == "artifact" else admit(frame)
+    )
+    await page.keyboard.press("ArrowLeft")
+    await until(lambda: hc.inspect(stage.relay.frames()[-1]).type == "artifact_expire")
+    for presses in (2, 3):
+        await page.keyboard.press("ArrowUp")
+        await until(lambda presses=presses: len(stage.events) == presses)
+        await expect(page.locator(".answer[data-state=counted]")).to_have_count(2)
+    del stage.relay._admit
+    for _ in range(20):
+        await page.keyboard.press("ArrowLeft")
+
+    await expect(tiles).to_have_text(str(4 + 2 * 23))
+    await expect(page.locator(".row")).to_have_attribute("data-id", stage.agent.outbox.latest_id(card))
+    await expect(tiles).to_be_focused()
+    assert (await tiles.bounding_box(), stage.refusals) == (place, [])
+    await page.reload()
+    await expect(tiles).to_have_text(str(4 + 2 * 23))
+    await expect(page.locator(".card")).to_have_count(1)

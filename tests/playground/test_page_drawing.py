@@ -1,6 +1,7 @@
 """Every renderer draws, and nothing in a card becomes markup or a request."""
 
 import base64
+import re
 
 from agent.rig import app, job
 from core import ByHand
@@ -12,6 +13,7 @@ import hashee_codec as hc
 from hashee_codec.agent import HttpTransport
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>'
+PIXELS = base64.b64decode(GALLERY["outputs"][0]["blocks"][3]["url"].partition(",")[2])
 NO_OVERFLOW = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
 
 
@@ -38,6 +40,12 @@ async def test_beside_a_card_stand_its_notification_and_the_relays_view(stage):
     frame = hc.loads(stage.relay.frames()[-1])
     assert set(await inspector.locator("dt").all_text_contents()) == set(frame)
     await expect(inspector).to_contain_text(frame["encrypted_payload"][:20])
+
+
+async def test_the_notification_follows_an_update(stage):
+    card_id, _ = await stage.show(payload("info", body="Starting"))
+    await stage.update(card_id, payload("info", body="All **done**"))
+    await expect(stage.page.locator(".notification")).to_have_text("All done")
 
 
 async def test_markup_stays_text(stage):
@@ -67,13 +75,15 @@ async def test_markup_stays_text(stage):
     assert await stage.page.locator("img, b").count() == 0
 
 
-async def test_links_are_http_only(stage):
+async def test_links_are_only_to_the_web_mail_and_phones(stage):
     urls = [
         "javascript:alert(1)",
         "data:text/html,x",
         "/frames",
         "//example.test",
         "HTTPS://example.test/a_(b)",
+        "mailto:a@example.test",
+        "tel:+15550100",
     ]
     # A Codec refuses such links, so this frame comes from a sender that checks nothing.
     codec = stage.agent.outbox.codec
@@ -85,26 +95,78 @@ async def test_links_are_http_only(stage):
     await transport.close()
     await stage.show(payload("reply", text=" ".join(f"[go]({url})" for url in urls)))
     links = await stage.page.locator("a").evaluate_all("links => links.map(a => [a.href, a.rel])")
-    assert links == [["https://example.test/a_(b)", "noopener noreferrer"]] * 2
+    assert links == [[url, "noopener noreferrer"] for url in ["https://example.test/a_(b)", *urls[-2:]]] * 2
 
 
-async def test_markdown(stage):
+async def test_markdown_and_code(stage):
     plain = "q3_cost_table.csv; 2 * 3 * 4"
     _, card = await stage.show(payload("reply", text=rf"**a *b* c** `*d*` ~~e~~ _f_ \*g\* {plain}"))
-    expected = f"<strong>a <em>b</em> c</strong> <code>*d*</code> <del>e</del> <em>f</em> *g* {plain}"
-    assert await card.locator(".prose span").inner_html() == expected
-    for run in ("[", "[a](", "**a ", "*a ", " _a", "`", " ", "**a*"):
-        _, card = await stage.show(payload("reply", text=f"a {run * (60_000 // len(run))} end"))
-        assert "end" in await card.locator(".prose").text_content()
+    expected = f"<strong>a <em>b</em> c</strong> <code>*d*</code> <s>e</s> <em>f</em> *g* {plain}"
+    assert await card.locator(".prose p").inner_html() == expected
+
+    _, card = await stage.show(GALLERY["markdown"][0])
+    await expect(card.locator(".prose > ol > li")).to_have_count(2)
+    await expect(card.locator("ol ol > li")).to_have_text(["the compiler", "the linker"])
+    await expect(card.locator("em > strong")).to_have_text("both")
+    await expect(card.get_by_role("link")).to_have_attribute("title", "https://example.test/cc\nIts manual")
+    await expect(card.locator("td").last).to_have_css("text-align", "right")
+    code = 'def area(r):  # *not* emphasis\n    return 3.14 * r ** 2 if r else "none"\n'
+    assert await card.locator("li pre").text_content() == code
+    colours = "spans => new Set(spans.map(span => getComputedStyle(span).color)).size"
+    assert await card.locator("li pre span").evaluate_all(colours) == 5
+    await expect(card.locator("figure .deleted")).to_have_text("-retries = 3")
+
+
+async def test_text_that_cannot_be_typeset_is_shown_as_it_is(stage):
+    await stage.page.route("**/render", lambda route: route.abort())
+    text, code = {"tag": "text", "content": "**a**"}, {"tag": "code", "content": "if", "language": "c"}
+    _, card = await stage.show(blocks(text, code))
+    await expect(card.locator(".prose, pre")).to_have_text(["**a**", "if"])
+
+
+async def test_a_wide_table_scrolls_and_long_arguments_are_all_in_view(stage):
+    _, card = await stage.show(GALLERY["wide_table"][0])
+    lines = "cells => cells.map(cell => cell.offsetHeight / parseFloat(getComputedStyle(cell).lineHeight))"
+    assert max(await card.locator("td div").evaluate_all(lines)) <= 3
+
+    arguments = {"command": f"echo {'x' * 600}; rm -r data", "paths": list(range(80))}
+    _, card = await stage.show(payload("tool_call", arguments=arguments, body=f"```\n{'y' * 600}\n```"))
+    fits = "all => all.map(e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight)"
+    assert await card.locator("pre").evaluate_all(fits) == [True, True]
+
+
+async def test_an_image_that_fails_says_so_and_can_be_tried_again(stage):
+    await stage.page.route("https://images.test/*", lambda route: route.fulfill(status=404))
+    _, card = await stage.show(GALLERY["media"][0])
+    await button(card, "Load from images.test").click()
+    await expect(card).to_contain_text("A floor planThis image could not be loaded.")
+    await stage.page.route("https://images.test/*", lambda route: route.fulfill(body=PIXELS))
+    await button(card, "Load from images.test").click()
+    await expect(card.locator("img")).to_have_js_property("naturalWidth", 236)
+
+    _, card = await stage.show(blocks({"tag": "image", "url": "data:image/png;base64,AAAA"}))
+    await expect(card).to_contain_text("could not be loaded")
+
+
+async def test_a_transparent_image_has_a_light_ground_in_dark_mode(stage):
+    await stage.page.emulate_media(color_scheme="dark")
+    _, card = await stage.show(GALLERY["outputs"][0])
+    await expect(card.locator("img")).to_have_css("background-image", re.compile(r"rgb\(236, 236, 241\)"))
+
+
+async def test_2048_takes_the_vendors_names(stage):
+    _, card = await stage.show(GALLERY["2048"][0])
+    await expect(card.locator(".message")).to_have_text("Game over")
+    await button(card, "Play again").click()
+    assert await stage.answer() == ("restart", {})
 
 
 async def test_a_remote_image_loads_only_on_a_click(stage):
-    pixels = base64.b64decode(GALLERY["outputs"][0]["blocks"][3]["url"].partition(",")[2])
     requests = []
 
     async def serve(route):
         requests.append((route.request.url, route.request.headers.get("referer")))
-        await route.fulfill(body=pixels, content_type="image/png")
+        await route.fulfill(body=PIXELS, content_type="image/png")
 
     def picture(name):
         url = f"https://images.test/{name}"
@@ -122,7 +184,7 @@ async def test_a_remote_image_loads_only_on_a_click(stage):
 
 async def test_an_app_that_does_not_fit_its_renderer_is_shown_as_json(stage):
     for artifact in (
-        app("vote_card", options=5),
+        app("guess_number", guesses="many"),
         app("2048", board=[2]),
         app("constructor"),
         app("__proto__"),

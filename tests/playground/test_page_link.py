@@ -1,6 +1,6 @@
 """The page when its line to the relay fails."""
 
-from agent.rig import app, job
+from agent.rig import app, job, until
 from playground.stage import button
 from playwright.async_api import expect
 
@@ -29,7 +29,7 @@ async def test_an_answer_whose_reply_is_lost_is_stored_once(stage):
     _, card = await stage.show(app("counter"))
     stage.relay.lose_next_reply = True
     await button(card, "Respond").click()
-    await expect(card).to_contain_text("Answer sent")
+    await expect(card.get_by_role("status")).to_have_text("Your last answer counted.")
     assert (len(stage.relay.replies), len(sent_by_page(stage))) == (3, 1)
 
 
@@ -48,6 +48,30 @@ async def test_both_sides_catch_up_with_a_restarted_relay(stage):
     await stage.page.reload()
     await expect(job_card).to_contain_text("75%")
     assert (await stage.page.locator(".card").count(), len(sent_by_page(stage))) == (2, 1)
+
+
+async def test_a_stalled_socket_does_not_show_as_connected(stage):
+    card_id, card = await stage.show(app("counter", n=0))
+    stage.relay.sockets_allowed = False
+    for connection in stage.relay.connections:
+        connection.pause_reading()
+    await expect(stage.page.locator("#link")).to_have_text("REST")
+    stage.relay.cut(for_good=True)  # the agent's, which would take longer to notice
+    await stage.update(card_id, app("counter", n=1))
+    await expect(card).to_contain_text('"n": 1')
+
+
+async def test_an_answer_that_is_still_sending_outlasts_a_reload(stage):
+    _, card = await stage.show(app("counter"))
+    stage.relay._admit = lambda frame: stage.relay.replies.append(None) or {"status": 503}
+    await button(card, "Respond").click()
+    await until(lambda: None in stage.relay.replies)
+    await stage.page.reload()
+    await expect(card.get_by_role("status")).to_have_text("Sending…")
+    del stage.relay._admit
+    assert await stage.answer() == ("submit", {})
+    await expect(card.get_by_role("status")).to_have_text("Your last answer counted.")
+    assert len(sent_by_page(stage)) == 1
 
 
 async def test_the_page_waits_out_a_429(stage):

@@ -1,36 +1,13 @@
 """`hashee-codec play`, as a process."""
 
-import asyncio
 import json
-import signal
 import socket
 import subprocess
 import sys
-from contextlib import asynccontextmanager
 
 import pytest
-from playground.stage import EXAMPLES, blocks, button, watched_page
+from playground.stage import EXAMPLES, PLAY, blocks, button, playing
 from playwright.async_api import expect
-
-PLAY = [sys.executable, "-m", "hashee_codec", "play", "--no-browser"]
-# A shell that runs the tests in the background has them ignore Ctrl-C, and a child would inherit that.
-OPTIONS = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-
-
-@asynccontextmanager
-async def playing(path, browser):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = await asyncio.create_subprocess_exec(*PLAY, path, **pipes, **OPTIONS)
-    try:
-        async with watched_page(browser) as page:
-            await page.goto((await process.stdout.readline()).decode().strip())
-            yield process, page
-            process.send_signal(signal.SIGINT)
-            assert await process.wait() == 0
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
 
 
 def form(label="Name", **more):
@@ -64,6 +41,7 @@ async def test_a_card_file_is_redrawn_when_saved(browser, tmp_path):
 
         path.write_text(json.dumps({"artifact": form(), "title": "Titled", "conversation_id": "real"}))
         await expect(page.locator(".card h2")).to_have_text("Titled")
+        await expect(page.get_by_role("textbox")).to_have_value("\u202eA")
     errors = (await process.stderr.read()).decode()
     assert "/blocks/0/requierd" in errors and "Traceback" not in errors
 
@@ -74,6 +52,24 @@ async def test_an_agents_file_goes_on_answering_after_main_returns(browser):
         await page.get_by_role("radio", name="Rice").check()
         await button(page, "Vote").click()
         await expect(page.locator(".count")).to_have_text(["0", "1", "0"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+async def test_the_terminal_has_an_agents_refusals_answers_and_outcome(browser):
+    async with playing(EXAMPLES / "agents" / "approval.py", browser) as (process, page):
+        await page.get_by_label("Answer as").select_option("person-2")
+        await button(page, "Approve").click()
+        await expect(page.locator(".note")).to_contain_text("refused: this sender may not answer this card")
+        await page.get_by_label("Answer as").select_option("person-1")
+        await button(page, "Deny").click()
+        await expect(page.locator(".card")).to_contain_text("Denied")
+        answer = {"sender_id": "person-1", "revision": 0, "ref_action": "deny", "values": {}}
+        assert json.loads(await process.stdout.readline()) == answer
+        assert await process.stdout.readline() == b"Denied by person-1\n"
+        card = await page.locator(".row").get_attribute("data-id")
+    (refusal,) = (await process.stderr.read()).decode().splitlines()[1:]
+    assert refusal.startswith('refused "approve" from person-2 on card "Delete two branches?')
+    assert refusal.endswith(f"({card}): this sender may not answer this card")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hashee_codec.playground import Relay
 
 KEY = hc.Key.generate()
 CODEC = hc.Codec(KEY, conversation_id="playground", sender_id="agent")
-ROUTES = [("GET", "frames"), ("POST", "frames"), ("GET", "socket")]
+ROUTES = [("GET", "frames"), ("POST", "frames"), ("GET", "socket"), ("GET", "verdicts"), ("POST", "render")]
 
 
 @asynccontextmanager
@@ -130,6 +130,33 @@ async def test_a_late_reader_gets_a_long_history_and_then_the_news():
             await post(http, answers[-1].data)
             for frame in [card, *answers]:
                 assert (await socket.receive_json())["frame"].encode() == frame.data
+
+
+async def test_an_empty_message_is_answered_and_not_stored():
+    async with connected() as (_, http), http.ws_connect("socket") as socket:
+        await socket.send_str("")
+        assert (await socket.receive_json(), await stored(http)) == ({"status": 204}, [])
+
+
+async def test_rendering_stores_and_logs_nothing(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    async with connected(tmp_path / "a.db") as (_, http):
+        response = await http.post("render", json=["markdown", "*Secret*"])
+        assert await response.json() == {"nodes": [["p", {}, ["em", {}, "Secret"]]]}
+        for wrong in (b"\xffSecret", b'["markdown", 5]', b'["preview", {"Secret": 1}, null, null]', b"[]"):
+            assert (await http.post("render", data=wrong)).status == 400
+    assert b"Secret" not in caplog.text.encode() + b"".join(file.read_bytes() for file in tmp_path.iterdir())
+
+
+async def test_the_first_verdict_on_an_answer_stands():
+    first, second = (CODEC.seal_response(ref_artifact="a", ref_action="b").data for _ in range(2))
+    async with connected() as (relay, http):
+        relay.report(first, hc.CodecError("duplicate", "seen before"))
+        relay.report(second, hc.CodecError("ended", "too late"))
+        relay.report(first, None)
+        relay.report(first, hc.CodecError("ended", "too late"))
+        verdicts = (await (await http.get("verdicts")).json())["verdicts"]
+    assert [verdict["refusal"] for verdict in verdicts] == ["too late", None]
 
 
 @pytest.mark.parametrize("query", ["after=x", "after=-1", "after=1e30", "wait=nan"])

@@ -7,8 +7,9 @@ import math
 import re
 import secrets
 import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -18,6 +19,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 import hashee_codec as hc
+from hashee_codec.playground._page import HEADERS, Verdicts, render, static
 from hashee_codec.playground._store import Store
 
 log = logging.getLogger("hashee_codec.playground")
@@ -26,19 +28,9 @@ log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info
 
 _PROTOCOL = "hashee-codec"
 _LONGEST_WAIT = 30
-_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data: https:; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "X-DNS-Prefetch-Control": "off",
-}
+
+_Feed = Callable[[int], list[dict[str, Any]]]
+"""Gives the entries after a cursor."""
 
 
 class Relay:
@@ -61,7 +53,7 @@ class Relay:
             raise ValueError("token must be letters, digits, - and _, as secrets.token_urlsafe() gives")
         self.conversation_id, self.token, self.port = conversation_id, token or secrets.token_urlsafe(), port
         self._database, self._rate = database, rate
-        self._news = asyncio.Event()
+        self._news, self._verdicts = asyncio.Event(), Verdicts()
 
     @property
     def url(self) -> str:
@@ -75,17 +67,24 @@ class Relay:
     def websocket_url(self) -> str:
         return f"ws://127.0.0.1:{self.port}/socket"
 
+    def report(self, frame: str | bytes, error: hc.CodecError | None) -> None:
+        """Tells the page that an answer counted, or why it did not. Pass this to `Agent.on_verdict`."""
+        self._verdicts.add(frame, error)
+        self._announce()
+
     async def __aenter__(self) -> Self:
+        self._store = Store(self._database, self.conversation_id, self._rate)
         app = web.Application(middlewares=[self._guard], client_max_size=hc.Limits().max_frame_bytes + 1)
         app.add_routes(
             [
                 web.post("/frames", self._post),
-                web.get("/frames", self._poll),
+                web.get("/frames", partial(self._poll, "frames", self._store.after)),
                 web.get("/socket", self._socket),
-                web.get(r"/{name:([a-z]+\.(css|js))?}", _static, name="static"),
+                web.get("/verdicts", partial(self._poll, "verdicts", self._verdicts.after)),
+                web.post("/render", render),
+                web.get(r"/{name:([a-z]+\.(css|js))?}", static, name="static"),
             ]
         )
-        self._store = Store(self._database, self.conversation_id, self._rate)
         # Sockets and long polls never end by themselves, and clients resume from their cursors.
         self._runner = web.AppRunner(
             app, logger=log, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
@@ -131,12 +130,15 @@ class Relay:
             return _error(413 if isinstance(error, hc.LimitError) else 400, error.code, str(error))
         except sqlite3.Error as error:
             return _error(503, "storage_failed", f"the frame could not be stored: {error}")
-        self._news.set()
-        self._news = asyncio.Event()
+        self._announce()
         return {"status": 200, "cursor": cursor}
 
-    async def _next(self, cursor: int) -> list[dict[str, Any]]:
-        while not (entries := self._store.after(cursor)):
+    def _announce(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def _next(self, feed: _Feed, cursor: int) -> list[dict[str, Any]]:
+        while not (entries := feed(cursor)):
             await self._news.wait()
         return entries
 
@@ -146,12 +148,12 @@ class Relay:
         except web.HTTPRequestEntityTooLarge:
             return _respond(_error(413, "too_large", "the frame is over the limit on its size"))
 
-    async def _poll(self, request: web.Request) -> web.Response:
+    async def _poll(self, name: str, feed: _Feed, request: web.Request) -> web.Response:
         entries = []
         with suppress(TimeoutError):
             async with asyncio.timeout(min(_number(request, "wait"), _LONGEST_WAIT)):
-                entries = await self._next(int(_number(request, "after")))
-        return _respond({"status": 200, "frames": entries})
+                entries = await self._next(feed, int(_number(request, "after")))
+        return _respond({"status": 200, name: entries})
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         cursor = int(_number(request, "after"))
@@ -167,7 +169,8 @@ class Relay:
             with suppress(ConnectionError):
                 async for message in socket:
                     if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                        await socket.send_json(self._admit(message.data))
+                        # A page cannot send a ping, so an empty message stands for one.
+                        await socket.send_json(self._admit(message.data) if message.data else {"status": 204})
         finally:
             pushing.cancel()
         return socket
@@ -175,7 +178,7 @@ class Relay:
     async def _push(self, socket: web.WebSocketResponse, cursor: int) -> None:
         with suppress(ConnectionError):
             while True:
-                for entry in await self._next(cursor):
+                for entry in await self._next(self._store.after, cursor):
                     await socket.send_json(entry)
                     cursor = entry["cursor"]
 
@@ -184,15 +187,6 @@ def page_url(relay: Relay, key: hc.Key) -> str:
     """The page's address. Browsers do not send a fragment, so the relay never sees the key."""
     secrets = {"conversation": relay.conversation_id, "token": relay.token, "key": key.export().hex()}
     return f"{relay.url}#{urlencode(secrets)}"
-
-
-async def _static(request: web.Request) -> web.Response:
-    name = request.match_info["name"] or "index.html"
-    file = files("hashee_codec.playground") / "static" / name
-    if not file.is_file():
-        raise web.HTTPNotFound
-    kind = _TYPES[name.partition(".")[2]]
-    return web.Response(body=file.read_bytes(), content_type=kind, charset="utf-8", headers=_HEADERS)
 
 
 def _subprotocols(request: web.Request) -> list[str]:
@@ -219,7 +213,7 @@ def _error(status: int, code: str, message: str) -> dict[str, Any]:
 
 
 def _respond(reply: dict[str, Any]) -> web.Response:
-    response = web.json_response(reply, status=reply["status"], headers=_HEADERS)
+    response = web.json_response(reply, status=reply["status"], headers=HEADERS)
     if "retry_after" in reply:
         response.headers["Retry-After"] = str(math.ceil(reply["retry_after"]))
     return response

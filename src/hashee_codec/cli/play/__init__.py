@@ -7,14 +7,16 @@ from pathlib import Path
 import hashee_codec as hc
 from hashee_codec.cli.files import STDIN, UsageError, blamed_on
 
+_NEEDED = {"aiohttp": "aiohttp", "markdown_it": "markdown-it-py", "pygments": "Pygments"}
+
 
 def play(args: Namespace) -> None:
     if args.file == STDIN:
         raise UsageError("play watches a file, so it cannot read standard input")
-    if find_spec("aiohttp") is None:
+    if missing := [name for module, name in _NEEDED.items() if find_spec(module) is None]:
         raise hc.CodecError(
             "missing_extra",
-            'play needs aiohttp; in a clone of hashee-codec, run: python -m pip install ".[agent]"',
+            f'play needs {missing[0]}; in a clone of hashee-codec, run: python -m pip install ".[agent]"',
         )
     from hashee_codec.cli.play import serve
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import io
 import logging
 import runpy
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport
+from hashee_codec.cli.play.report import print_verdict
 from hashee_codec.cli.play.watch import show_file
 from hashee_codec.cli.terminal import say
 from hashee_codec.playground import Relay, page_url
@@ -26,9 +28,11 @@ Main = Callable[[Agent], Awaitable[object]]
 def serve(path: Path, *, port: int = 0, open_browser: bool = True) -> None:
     """Serves a JSON card, or a Python file's `async def main(agent)`, until Ctrl-C."""
     main = load_agent(path) if path.suffix.lower() == ".py" else partial(show_file, path)
-    # The reason that an answer did not count is what a card's author most needs to see.
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("hashee_codec.agent").setLevel(logging.INFO)
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # so that an agent's own lines reach a pipe as they are printed
+        sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory(prefix="hashee-play-") as folder, suppress(KeyboardInterrupt):
         asyncio.run(_serve(main, Relay(Path(folder, "frames.db"), port=port), open_browser))
 
@@ -44,7 +48,9 @@ def load_agent(path: Path) -> Main:
 
 def agent_for(relay: Relay, key: hc.Key) -> Agent:
     transport = HttpTransport(websocket_url=relay.websocket_url, rest_url=relay.rest_url, token=relay.token)
-    return Agent(hc.Codec(key, conversation_id=relay.conversation_id, sender_id="agent"), transport)
+    agent = Agent(hc.Codec(key, conversation_id=relay.conversation_id, sender_id="agent"), transport)
+    agent.on_verdict(relay.report)
+    return agent
 
 
 @contextmanager
@@ -60,6 +66,7 @@ def _users_code() -> Iterator[None]:
 async def _serve(main: Main, relay: Relay, open_browser: bool) -> None:
     key = hc.Key.generate()
     async with relay, agent_for(relay, key) as agent:
+        agent.on_verdict(partial(print_verdict, agent.outbox))
         address = page_url(relay, key)
         say(address)
         say("Open this address in a browser. Ctrl-C stops the playground.", error=True)

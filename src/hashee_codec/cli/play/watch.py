@@ -1,47 +1,50 @@
-"""The agent behind `play card.json`: it shows the file whenever it is saved, and prints the answers."""
+"""The agent behind `play card.json`: it shows the file whenever it is saved."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import hashee_codec as hc
-from hashee_codec.agent import Agent, Event
+from hashee_codec.agent import Agent
 from hashee_codec.cli.cards import read_options
 from hashee_codec.cli.files import InputError, blamed_on, read
-from hashee_codec.cli.terminal import printable, say, say_json
+from hashee_codec.cli.terminal import printable, say
 
 _POLL_SECONDS = 0.05
 _PROBLEMS_ON_PAGE = 20
 
 
-class Slot:
-    """A place on the page for one card, updated in place wherever an update can say the change."""
+class Place:
+    """A place on the page, which draws the latest card whose id starts with "play:NAME:".
 
-    def __init__(self, agent: Agent) -> None:
+    Each save is a new card, since an update cannot change a title, and a card has only 100 of them.
+    """
+
+    def __init__(self, agent: Agent, name: str) -> None:
         self._agent = agent
-        self._id: str | None = None
-        self._options: dict[str, Any] = {}
+        self._ids = (f"play:{name}:{number}" for number in count(1))
+        self._shown: str | None = None
 
     async def show(self, artifact: dict[str, Any], **options: Any) -> None:
-        if self._id is not None and options == self._options:
-            with suppress(hc.LifecycleError):  # it has ended
-                return await self._agent.update_artifact(self._id, artifact)
-        await self.clear()
-        sent = await self._agent.send_artifact(artifact, responses="many", **options)
-        self._id, self._options = sent.artifact_id, options
+        sent = await self._agent.send_artifact(
+            artifact, artifact_id=next(self._ids), responses="many", **options
+        )
+        await self.clear()  # only now, so that the place is never empty
+        self._shown = sent.artifact_id
 
     async def clear(self) -> None:
-        if self._id is not None:
-            with suppress(hc.LifecycleError):
-                await self._agent.expire_artifact(self._id)
-        self._id = None
+        if self._shown is not None:
+            with suppress(hc.LifecycleError):  # its time has run out
+                await self._agent.expire_artifact(self._shown)
+        self._shown = None
 
 
 async def show_file(path: Path, agent: Agent) -> None:
-    agent.on_event(_print_answer)
-    card, problems = Slot(agent), Slot(agent)
+    agent.on_event(lambda answer: None)  # an Agent judges answers only once it has a handler
+    card, problems = Place(agent, "card"), Place(agent, "problems")
     async for _ in _saves(path):
         try:
             with blamed_on(str(path)):
@@ -75,15 +78,8 @@ async def _saves(path: Path) -> AsyncIterator[None]:
         await asyncio.sleep(_POLL_SECONDS)
 
 
-def _print_answer(event: Event) -> None:
-    names = ("sender_id", "revision", "ref_action", "values")
-    say_json({name: getattr(event, name) for name in names}, indent=False)
-
-
 def _problems_card(problems: list[hc.Problem]) -> dict[str, Any]:
-    shown = problems[:_PROBLEMS_ON_PAGE]
-    rows = [[printable(one.path)[:200] or "the file", printable(one.message)[:500]] for one in shown]
-    if len(problems) > len(shown):
-        rows.append(["", f"{len(problems) - len(shown)} more are in the terminal"])
-    table = {"tag": "table", "key": "problems", "columns": ["Where", "What"], "rows": rows}
-    return {"a2h": "0.3", "subtype": "error", "blocks": [table]}
+    lines = [printable(str(problem))[:600] for problem in problems[:_PROBLEMS_ON_PAGE]]
+    if len(problems) > len(lines):
+        lines.append(f"{len(problems) - len(lines)} more are in the terminal")
+    return {"a2h": "0.3", "subtype": "error", "blocks": [{"tag": "code", "content": "\n".join(lines)}]}

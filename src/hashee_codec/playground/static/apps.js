@@ -1,29 +1,37 @@
 // Draws the six built-in apps. They hold no rules: each press goes to the agent, which sends the next state.
 
 import { h, text } from "./dom.js";
-import { input, readValues } from "./fields.js";
+import { input } from "./fields.js";
 import { actions, button, heading, json, status, toneOf } from "./widgets.js";
 
 const message = (payload) => h("p.message", { dir: "auto", "aria-live": "polite" }, text(payload.message));
+const isOver = (payload) => payload.over === true || payload.gameOver === true;
 const restart = (payload, answer) =>
-  payload.over === true && actions(button("Play again", "primary", () => answer("restart")));
+  isOver(payload) && actions(button("Play again", "primary", () => answer("restart")));
 
-function vote({ question, options, counts, multiple, closed }, { answer }) {
-  const tally = options.map((_, index) => Number(counts?.[index]) || 0);
+function vote({ question, options, counts, multiple, closed }, { answer, draft }) {
+  const counted = counts != null || options.some((choice) => choice?.votes != null);
+  // `votes` may also list the voters.
+  const countOf = (votes) => (Array.isArray(votes) ? votes.length : Number(votes) || 0);
+  const tally = options.map((choice, index) => countOf(counts?.[index] ?? choice?.votes));
   const total = tally.reduce((sum, count) => sum + count, 0);
   const cast = ({ currentTarget: { form } }) => {
     const boxes = Array.from(form.querySelectorAll("input"));
-    const choices = options.filter((_, index) => boxes[index].checked);
-    if (choices.length) answer("vote", { choices });
-    else boxes[0].focus();
+    const choices = options.filter((_, index) => boxes[index].checked).map((choice) => choice?.id ?? choice);
+    draft.faults.clear();
+    if (!choices.length) draft.faults.set(boxes[0]?.name, () => !form.querySelector(":checked") && "Choose an option.");
+    answer("vote", choices.length ? { choices } : null);
   };
+  const box = (value) =>
+    multiple === true ? { type: "checkbox", name: `choice:${value}` } : { type: "radio", name: "choice", value };
+  const keyOf = (choice) => JSON.stringify(choice?.id ?? choice?.value ?? choice?.label ?? choice);
   const option = (choice, index) =>
     h(
       "label.option",
-      { key: text(choice) },
-      h("input", { type: multiple === true ? "checkbox" : "radio", name: "choice" }),
-      h("span.label", { dir: "auto" }, text(choice?.label ?? choice)),
-      counts && [
+      { key: keyOf(choice) },
+      h("input", box(keyOf(choice))),
+      h("span.label", { dir: "auto" }, text(choice?.label ?? choice?.id ?? choice)),
+      counted && [
         h("span.count", {}, tally[index]),
         h("progress", { max: total || 1, value: tally[index], "aria-hidden": true }),
       ],
@@ -39,7 +47,7 @@ function vote({ question, options, counts, multiple, closed }, { answer }) {
       "div.line",
       {},
       closed !== true && button("Vote", "primary", cast),
-      counts && h("span.muted", {}, `${total} ${total === 1 ? "vote" : "votes"}${closed === true ? " · closed" : ""}`),
+      counted && h("span.muted", {}, `${total} ${total === 1 ? "vote" : "votes"}${closed === true ? " · closed" : ""}`),
     ),
   ];
 }
@@ -66,7 +74,7 @@ function ticTacToe(payload, { answer }) {
   const square = (cell, index) => {
     const mark = text(cell || "").trim();
     // Not `disabled`, which would take the keyboard's place away with each move.
-    const taken = mark !== "" || payload.over === true;
+    const taken = mark !== "" || isOver(payload);
     const label = `Row ${Math.floor(index / 3) + 1}, column ${(index % 3) + 1}: ${mark || "empty"}`;
     const onclick = () => void (taken || answer("move", { cell: index }));
     return h(
@@ -81,7 +89,7 @@ function ticTacToe(payload, { answer }) {
 const ARROWS = { left: "←", up: "↑", down: "↓", right: "→" };
 
 function tiles2048(payload, { answer }) {
-  const over = payload.over === true;
+  const over = isOver(payload);
   const onkeydown = (event) => {
     const direction = event.key.replace("Arrow", "").toLowerCase();
     if (over || !Object.hasOwn(ARROWS, direction) || event.altKey || event.metaKey) return;
@@ -91,54 +99,53 @@ function tiles2048(payload, { answer }) {
   };
   const tile = (value) =>
     h("span", { "data-rank": value > 0 && Math.min(Math.round(Math.log2(value)), 11) }, text(value || ""));
+  const score = (name, points) => points != null && h("span.score", {}, `${name} `, h("strong", {}, text(points)));
   const arrow = ([direction, sign]) =>
     button(sign, "secondary", () => answer("move", { direction }), { "aria-label": `Move ${direction}`, onkeydown });
   return [
-    h(
-      "div.line.scoreline",
-      {},
-      message(payload),
-      h("span.score", {}, "Score ", h("strong", {}, text(payload.score ?? 0))),
-    ),
+    h("div.line.scoreline", {}, score("Score", payload.score ?? 0), score("Best", payload.bestScore)),
     h(
       "div.tiles",
       { tabindex: 0, role: "group", "aria-label": "Board. The arrow keys move the tiles.", onkeydown },
       cellsOf(payload.board, 4).map(tile),
     ),
+    message({ message: payload.message || (over ? "Game over" : "") }),
     over ? restart(payload, answer) : h("div.actions.arrows", {}, Object.entries(ARROWS).map(arrow)),
   ];
 }
 
-/** One box and its button. The box is emptied once the relay has what it held. */
-function ask(block, label, action, answer) {
+/** One box and its button. The box is emptied at once, and gets its text back if the answer does not count. */
+function ask(block, label, action, { answer, draft, redraw }) {
   const press = async ({ currentTarget: { form } }) => {
-    const [box, values] = [form.querySelector("input, textarea"), readValues(form)];
-    const typed = box.value;
-    if (values && (await answer(action, values)) && box.value === typed) form.reset();
+    const [{ name, value }, values] = [form.querySelector("[name]"), draft.read(form)];
+    if (values) draft.entries.delete(name);
+    if ((await answer(action, values)) || draft.entries.has(name)) return;
+    draft.entries.set(name, value);
+    redraw();
   };
   return h("div.ask", {}, input({ ...block, required: true }), button(label, "primary", press));
 }
 
-function guessNumber(payload, { answer }) {
-  const { question, min = 1, max = 100, guesses, over } = payload;
+function guessNumber(payload, context) {
+  const { question, min = 1, max = 100, guesses } = payload;
   const box = { key: "number", label: `A number from ${text(min)} to ${text(max)}`, variant: "integer", min, max };
   const guess = (one) => h("li.chip", {}, h("strong", {}, text(one?.number ?? one)), one?.hint && ` ${text(one.hint)}`);
   return [
     heading(question),
     guesses?.length > 0 && h("ol.guesses", {}, guesses.map(guess)),
     message(payload),
-    over === true ? restart(payload, answer) : ask(box, "Guess", "guess", answer),
+    restart(payload, context.answer) || ask(box, "Guess", "guess", context),
   ];
 }
 
-function textForm(payload, { answer }) {
+function textForm(payload, context) {
   const box = {
     key: "text",
     label: payload.question ?? "Your answer",
     variant: "textarea",
     placeholder: text(payload.placeholder),
   };
-  return [ask(box, "Send", "submit", answer), message(payload)];
+  return [ask(box, "Send", "submit", context), message(payload)];
 }
 
 const fallback = (payload, { answer }) => [

@@ -1,32 +1,17 @@
 // Draws the ten kinds of block.
 
 import { h, text } from "./dom.js";
-import { checkbox, input, readValues, select } from "./fields.js";
-import { markdown } from "./markdown.js";
-import { actions, button, code, image, json, status } from "./widgets.js";
+import { checkbox, input, select } from "./fields.js";
+import { actions, button, cell, code, image, json, scrolling, status } from "./widgets.js";
 
 function table({ key, columns, rows }) {
   const cellsOf = (row) =>
     Array.isArray(row) ? row : columns.map((name) => (Object.hasOwn(row, name) ? row[name] : null));
   const body = rows.map(cellsOf);
   const numeric = columns.map((_, index) => body.every((row) => typeof (row[index] ?? 0) === "number"));
-  const line = (tag, cells) =>
-    h(
-      "tr",
-      {},
-      cells.map((cell, index) => h(numeric[index] ? `${tag}.number` : tag, {}, text(cell))),
-    );
-  const drawn = h(
-    "table",
-    {},
-    h("thead", {}, line("th", columns)),
-    h(
-      "tbody",
-      {},
-      body.map((cells) => line("td", cells)),
-    ),
-  );
-  return h("div.table", { tabindex: 0, role: "region", "aria-label": key }, drawn);
+  const cells = (tag, row) => row.map((value, index) => cell(tag, numeric[index] && "right", text(value)));
+  const lines = body.map((row) => h("tr", {}, cells("td", row)));
+  return scrolling(key, h("table", {}, h("thead", {}, h("tr", {}, cells("th", columns))), h("tbody", {}, lines)));
 }
 
 const BLOCKS = new Map(
@@ -36,9 +21,9 @@ const BLOCKS = new Map(
     checkbox,
     table,
     image,
-    text: ({ content }) => markdown(content),
+    text: ({ content }, { passages }) => passages.markdown(content),
     status: ({ label, state, progress }) => status({ label, state, percent: progress }),
-    code: ({ content, language }) => code(content, language),
+    code: ({ content, language }, { passages }) => code(passages.code(content, language), language),
     divider: () => h("hr"),
   }),
 );
@@ -51,10 +36,7 @@ export function drawBlocks(blocks, context) {
 
   function action({ key, label, variant }) {
     const backingOut = hasPrimary && (variant === "secondary" || variant === "danger");
-    const press = ({ currentTarget }) => {
-      const values = readValues(currentTarget.form, backingOut);
-      if (values) context.answer(key, values);
-    };
+    const press = ({ currentTarget: { form } }) => void context.answer(key, context.draft.read(form, backingOut));
     return button(label, variant ?? (buttons.length === 1 ? "primary" : "secondary"), press, { key });
   }
 

@@ -17,33 +17,27 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 const KEY = Symbol("key");
-const HANDLERS = ["onclick", "oninput", "onkeydown", "onsubmit"];
+const HANDLERS = ["onclick", "onerror", "oninput", "onkeydown", "onsubmit"];
 const shown = (value) => value != null && value !== false;
 
 /** Any JSON value as text. Payloads are unchecked, so a label can be anything. */
 export const text = (value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value));
 
-/** A link if `url` is http(s), and otherwise only its text. */
-export function link(url, selector, ...children) {
-  const href = typeof url === "string" && /^https?:\/\//i.test(url) && URL.canParse(url) && new URL(url).href;
-  const attributes = { href, title: href, target: "_blank", rel: "noopener noreferrer" };
-  return href ? h(selector, attributes, ...children) : h("span", {}, ...children);
+/** A link if `url` is http(s), mailto or tel, and otherwise only its text. Its tooltip always has the address. */
+export function link(url, selector, children, title) {
+  const allowed = typeof url === "string" && /^(https?:\/\/|mailto:|tel:)/i.test(url) && URL.canParse(url);
+  if (!allowed) return h("span", {}, children);
+  const { href } = new URL(url);
+  const tooltip = title ? `${href}\n${title}` : href;
+  return h(selector, { href, title: tooltip, target: "_blank", rel: "noopener noreferrer" }, children);
 }
 
-/**
- * Makes `live` look like `fresh`, keeping each node whose tag and key match. Only attributes are copied,
- * and a control that a person has edited ignores its `value` attribute, so what they typed stays.
- */
+/** Makes `live` look like `fresh`, keeping each node whose tag and key match. Only attributes are copied. */
 export function morph(live, fresh) {
   const focused = document.activeElement;
   patch(live, fresh);
   if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
 }
-
-// A browser does let `selected` or `checked` on another option undo a choice, so those are left alone.
-const chosen = new WeakSet();
-const groupOf = (element) => element.closest("select, fieldset.field");
-addEventListener("input", ({ target }) => groupOf(target) && chosen.add(groupOf(target)));
 
 function patch(live, fresh) {
   if (live.nodeType === Node.TEXT_NODE) {
@@ -52,8 +46,7 @@ function patch(live, fresh) {
   }
   for (const name of new Set([...live.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    const kept = (name === "selected" || name === "checked") && chosen.has(groupOf(live));
-    if (kept || value === live.getAttribute(name)) continue;
+    if (value === live.getAttribute(name)) continue;
     if (value === null) live.removeAttribute(name);
     else live.setAttribute(name, value);
   }

@@ -1,11 +1,10 @@
-// Draws inputs, selects and checkboxes, and reads them back as values that the sender's Outbox accepts.
+// Draws inputs, selects and checkboxes. A Draft fills them in and reads them back.
 
 import { h, text } from "./dom.js";
 import { isObject } from "./changes.js";
 
 // A control's name becomes a property of its form, so a key such as "submit" needs a prefix.
 const nameOf = (block) => `field:${block.key}`;
-const clear = ({ target }) => target.setCustomValidity("");
 const caption = ({ label, required }) => [
   text(label),
   required === true && h("span.required", { "aria-hidden": true }, "\u00a0*"),
@@ -18,7 +17,7 @@ const TYPES = new Map(Object.entries({ number: "number", date: "date", integer: 
 export function input(block) {
   const { variant, value, placeholder, min, max } = block;
   const type = TYPES.get(variant) ?? "text";
-  const attributes = { ...common(block), key: type, placeholder, dir: "auto", oninput: clear };
+  const attributes = { ...common(block), key: type, placeholder, dir: "auto" };
   // Browsers take years of six digits, and a response may not.
   const bounds = {
     number: { min, max, step: variant === "integer" ? 1 : "any" },
@@ -39,7 +38,7 @@ export function checkbox(block) {
 export function select(block) {
   // A value may be any scalar, so the control holds its JSON.
   const options = block.options.map((option) => {
-    const { value, label } = isObject(option) ? option : { value: option };
+    const { id = null, value = id, label } = isObject(option) ? option : { value: option };
     return { key: JSON.stringify(value), label: text(label ?? value), chosen: value === block.value };
   });
   if (block.variant === "radio") {
@@ -60,38 +59,4 @@ export function select(block) {
     items,
   );
   return h("label.field", {}, block.label && h("span", { dir: "auto" }, caption(block)), control);
-}
-
-// What Python also takes for white space.
-const BLANK = /^[\s\x1c-\x1f\x85]*$/;
-
-/**
- * The form's values by key, or null after showing the person what is wrong.
- * When `backingOut`, as with Cancel, whatever is missing or wrong is left out.
- */
-export function readValues(form, backingOut = false) {
-  const values = new Map();
-  for (const control of form.querySelectorAll("[name^='field:']")) {
-    const key = control.name.slice("field:".length);
-    const typed = ["text", "textarea", "password"].includes(control.type);
-    control.setCustomValidity(typed && control.required && BLANK.test(control.value) ? "Fill in this field." : "");
-    if (!control.validity.valid) {
-      if (!backingOut) {
-        control.reportValidity();
-        return null;
-      }
-    } else if (control.type !== "radio" || control.checked) {
-      values.set(key, typed ? control.value.toWellFormed() : valueOf(control));
-    } else if (!values.has(key)) {
-      values.set(key, null);
-    }
-  }
-  return Object.fromEntries(values);
-}
-
-function valueOf(control) {
-  if (control.type === "checkbox") return control.checked;
-  if (control.value === "") return null;
-  if (control.type === "date") return control.value;
-  return control.type === "number" ? control.valueAsNumber : JSON.parse(control.value);
 }

@@ -25,8 +25,9 @@ export class Inbox {
     const code = old ? whyNotFollow(old, header, content) : whyNotBegin(header, endedEarly);
     if (code) throw new CodecError(code, REASONS[code]);
 
-    const card = { id, owner, updates: 0, expiresAt: header.expires_at, ...old, revision };
-    if (ending) Object.assign(card, { expired: true, artifact: null });
+    const card = { id, owner, updates: 0, expiresAt: header.expires_at, ...old, revision, isWhole: tellsAll(header) };
+    // An expiry with a later time than its card's says that the card goes on in another.
+    if (ending) Object.assign(card, { expired: true, artifact: null, rolledOver: header.expires_at > old.expiresAt });
     else card.artifact = header.subtype ? content.artifact : changed(old.artifact, content);
     if (!ending && revision > (old?.revision ?? 0)) {
       // A sender's whole frames tell how many updates went before, seen here or not.

@@ -1,6 +1,8 @@
 // The page's line to the relay: a WebSocket while there is one, and REST meanwhile.
 
-const TIMEOUT_MS = 10000;
+const TIMEOUT_MS = 5000;
+const PROBE_SECONDS = 2;
+const RENDER_SECONDS = 25;
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 const backoff = (failures) => Math.min(0.1 * 2 ** failures, 5) * (1 - Math.random() / 2);
 
@@ -11,6 +13,7 @@ export class Link {
   #cursor = 0;
   #socket = null;
   #replies = [];
+  #drop;
   #sending = Promise.resolve();
 
   /** `onState` is called with "websocket", "rest", "offline" or, for good, "refused". */
@@ -24,7 +27,7 @@ export class Link {
       const until = performance.now() + backoff(failures) * 1000;
       // The first poll does not wait, so that the state shown is known to be true.
       for (let wait = 0; wait >= 0; wait = (until - performance.now()) / 1000) {
-        const { status, frames } = await this.#request(`frames?after=${this.#cursor}&wait=${wait.toFixed(3)}`);
+        const { status, frames } = await this.#poll("frames", this.#cursor, wait);
         if (status === 401) return this.#onState("refused");
         this.#onState(frames ? "rest" : "offline");
         if (frames) frames.forEach((entry) => this.#take(entry));
@@ -44,50 +47,67 @@ export class Link {
     }));
   }
 
-  /** Reads one WebSocket until it closes. Resolves to whether it had opened. */
+  /** Resolves to the agent's verdicts after a cursor, or after a second to none. */
+  async verdicts(cursor) {
+    const { verdicts } = await this.#poll("verdicts", cursor, 1);
+    if (!verdicts) await sleep(1);
+    return verdicts ?? [];
+  }
+
+  /** Resolves to the nodes for a passage, or to nothing. */
+  async render(job) {
+    return (await this.#request("render", { method: "POST", body: job }, RENDER_SECONDS)).nodes;
+  }
+
+  /** Reads one WebSocket until it closes or stalls. Resolves to whether it had opened. */
   #follow() {
+    const { promise, resolve } = Promise.withResolvers();
     const url = `ws://${location.host}/socket?after=${this.#cursor}`;
     const socket = new WebSocket(url, ["hashee-codec", `bearer.${this.#token}`]);
-    const timer = setTimeout(() => socket.close(), TIMEOUT_MS);
-    socket.onopen = () => {
+    // This does not wait for the close event, which on a stalled socket can take a minute.
+    socket.onclose = this.#drop = () => {
+      socket.onopen = socket.onmessage = socket.onclose = null;
+      socket.close();
+      clearTimeout(timer);
+      if (this.#socket) this.#onState("offline");
+      resolve(this.#socket !== null);
+      this.#socket = null;
+      for (const settle of this.#replies.splice(0)) settle(null);
+    };
+    const timer = setTimeout(this.#drop, TIMEOUT_MS);
+    socket.onopen = async () => {
       clearTimeout(timer);
       this.#socket = socket;
       this.#onState("websocket");
+      // Only a reply shows that a quiet socket is alive. The relay answers an empty message.
+      do await sleep(PROBE_SECONDS);
+      while (this.#socket === socket && (await this.#ask("")));
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if ("frame" in message) this.#take(message);
       else this.#replies.shift()?.(message);
     };
-    return new Promise((resolve) => {
-      socket.onclose = () => {
-        resolve(this.#socket === socket);
-        this.#socket = null;
-        for (const settle of this.#replies.splice(0)) settle(null);
-      };
-    });
+    return promise;
   }
 
-  #ask(frame) {
-    const socket = this.#socket;
-    if (socket?.readyState !== WebSocket.OPEN) return null;
-    socket.send(frame);
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        socket.close();
-        resolve(null);
-      }, TIMEOUT_MS);
-      this.#replies.push((reply) => {
-        clearTimeout(timer);
-        resolve(reply);
-      });
-    });
+  /** Resolves to the relay's reply on the WebSocket, or to null if there is none in time. */
+  #ask(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return null;
+    this.#socket.send(message);
+    const timer = setTimeout(this.#drop, TIMEOUT_MS);
+    return new Promise((resolve) => this.#replies.push(resolve)).finally(() => clearTimeout(timer));
   }
 
-  async #request(url, options) {
+  #poll(route, cursor, wait) {
+    return this.#request(`${route}?after=${cursor}&wait=${wait.toFixed(3)}`, {}, wait);
+  }
+
+  async #request(url, options, wait = 0) {
     const headers = { Authorization: `Bearer ${this.#token}`, "Content-Type": "application/json" };
+    const signal = AbortSignal.timeout(TIMEOUT_MS + Math.ceil(wait * 1000));
     try {
-      return await (await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) })).json();
+      return await (await fetch(url, { ...options, headers, signal })).json();
     } catch {
       return { status: 503 };
     }

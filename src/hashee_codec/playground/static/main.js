@@ -1,8 +1,10 @@
 // Joins the parts: frames from the relay are opened and drawn, and answers are sealed and sent.
 
+import { Answers } from "./answers.js";
 import { Codec, sharedKey } from "./frames.js";
 import { Inbox } from "./inbox.js";
 import { Link } from "./link.js";
+import { Places } from "./places.js";
 import { View } from "./view.js";
 
 const STATES = { websocket: "WebSocket", rest: "REST", offline: "Reconnecting", refused: "Stopped" };
@@ -22,33 +24,43 @@ async function start(conversationId, token, key) {
   const codecs = new Map(
     Array.from(person.options, ({ value }) => [value, new Codec(sealer, { conversationId, senderId: value })]),
   );
-  const [inbox, views] = [new Inbox(), new Map()];
+  const open = (frame) => codecs.get(person.value).open(frame);
+  const inbox = new Inbox();
 
-  async function answer(card, refAction, values) {
-    const response = { refArtifact: card.id, revision: card.revision, refAction, values, card: { ...card, senderId: card.owner } };
-    const reply = await link.send(await codecs.get(person.value).sealResponse(response));
-    if (reply.status !== 200) throw new Error(reply.message);
+  // Sealing and opening are asynchronous, and frames must still go, and be applied, in order.
+  let [sending, receiving] = [Promise.resolve(), Promise.resolve()];
+
+  function send(card, refAction, values) {
+    const codec = codecs.get(person.value);
+    const shown = { ...card, senderId: card.owner };
+    const response = { refArtifact: card.id, revision: card.revision, refAction, values, card: shown };
+    const sent = sending.then(async () => answers.send(await codec.sealResponse(response)));
+    sending = sent.catch(() => {}); // the caller shows the error
+    return sent;
   }
 
   async function receive(frame) {
-    const message = await codecs.get(person.value).open(frame);
-    const { artifact_id: id, type } = message.header;
-    if (type === "artifact_response") return views.get(id)?.showAnswer(frame, message);
+    const message = await open(frame);
+    if (message.header.type === "artifact_response") return answers.receive(frame, message);
     const card = inbox.receive(message);
     if (!card) return;
     notice.textContent = "";
-    if (!views.has(id)) views.set(id, new View(cards, answer));
-    views.get(id).show(card, frame);
+    places.show(card, frame);
   }
 
-  // Opening is asynchronous, and frames must still be applied in order.
-  let receiving = Promise.resolve();
-  const onFrame = (frame) => {
-    receiving = receiving
-      .then(() => receive(frame))
-      .catch((error) => (notice.textContent = `A frame was not shown: ${error.message}.`));
-  };
+  const complain = (error) => (notice.textContent = `A frame was not shown: ${error.message}.`);
+  const onFrame = (frame) => (receiving = receiving.then(() => receive(frame)).catch(complain));
   const link = new Link(token, { onFrame, onState: showState });
+  const answers = new Answers(link, { run: token, open, onChange: (id) => places.viewOf(id)?.draw() });
+  const page = { cards, answers, send, person: () => person.value, render: (job) => link.render(job) };
+  const places = new Places((name) => new View(page, name));
+
+  person.value = sessionStorage.getItem("person") ?? person.value;
+  person.onchange = () => {
+    sessionStorage.setItem("person", person.value);
+    for (const view of places.views()) view.changePerson();
+  };
+  sending = answers.resume().catch(complain);
   await link.listen();
 }
 

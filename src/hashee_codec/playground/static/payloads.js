@@ -3,15 +3,14 @@
 import { drawApp } from "./apps.js";
 import { drawBlocks } from "./blocks.js";
 import { h, link, text } from "./dom.js";
-import { markdown } from "./markdown.js";
 import { actions, button, chip, facts, heading, image, json, status } from "./widgets.js";
 
 const ICONS = new Map(Object.entries({ info: "i", check: "✓", success: "✓", warning: "!", error: "×", question: "?" }));
 
-const words = ({ title, question, body, text: plain }) => [
+const words = ({ title, question, body, text: plain }, { passages }) => [
   heading(title),
   heading(question),
-  [body, plain].map((passage) => passage != null && markdown(text(passage))),
+  [body, plain].map((passage) => passage != null && passages.markdown(text(passage))),
 ];
 
 /** The members of a free-form payload that nothing else has drawn, so that none is hidden from an approver. */
@@ -34,32 +33,39 @@ const decision = ({ answer }) => {
   );
 };
 
-function info(payload, { answer }) {
+function info(payload, context) {
   const icon = text(payload.icon);
   const symbol = ICONS.get(icon) ?? (/^\p{Extended_Pictographic}/u.test(icon) && icon.length < 16 ? icon : "i");
+  const badge = icon && h("span.icon", { "aria-hidden": true }, symbol);
   const action = ({ label, id, url }) =>
-    id != null ? button(label, "secondary", () => answer(id), { key: id }) : link(url, "a.button", `${label} ↗`);
+    id != null ? button(label, "secondary", () => context.answer(id), { key: id }) : link(url, "a.button", `${label} ↗`);
   return [
-    h("div.info", {}, icon && h("span.icon", { "aria-hidden": true }, symbol), h("div.stack", {}, words(payload))),
+    h("div.info", {}, badge, h("div.stack", {}, words(payload, context))),
     payload.actions?.length > 0 && actions(payload.actions.map(action)),
   ];
 }
 
+function tagOf({ type, options }) {
+  if (type === "checkbox" || type === "boolean") return "checkbox";
+  return (type === "select" || type === "radio") && Array.isArray(options) ? "select" : "input";
+}
+
 function form(payload, context) {
-  const blocks = (payload.fields ?? []).map(({ id, label, type, required }) => ({
-    tag: type === "checkbox" || type === "boolean" ? "checkbox" : "input",
+  const blocks = (payload.fields ?? []).map(({ id, label, type, required, options }) => ({
+    tag: tagOf({ type, options }),
     key: id,
     label: label ?? id,
     variant: type,
     required,
+    options,
   }));
-  return [words(payload), drawBlocks([...blocks, { tag: "action", key: "submit", label: "Submit" }], context)];
+  return [words(payload, context), drawBlocks([...blocks, { tag: "action", key: "submit", label: "Submit" }], context)];
 }
 
 function toolCall(payload, context) {
   const { tool_name: tool, permission_scope: scope, timeout_ms: timeout, call_id: call } = payload;
   return [
-    words(payload),
+    words(payload, context),
     h("div.line", {}, h("code.tool", {}, text(tool) || "Tool call"), chip(scope)),
     facts([
       ["Call", call],
@@ -72,13 +78,13 @@ function toolCall(payload, context) {
 
 function media(payload, context) {
   const { url, attachment_id: attachment, mime_type: type } = payload;
-  if ((url ?? attachment) == null) return plain(payload);
+  if ((url ?? attachment) == null) return plain(payload, context);
   const picture = type == null || text(type).startsWith("image/");
   const shown = picture ? image(payload, context) : h("p", {}, link(url, "a", text(url ?? attachment)));
-  return [words(payload), shown, rest(payload, "url", "attachment_id", "alt")];
+  return [words(payload, context), shown, rest(payload, "url", "attachment_id", "alt")];
 }
 
-const plain = (payload) => [words(payload), rest(payload)];
+const plain = (payload, context) => [words(payload, context), rest(payload)];
 
 const PAYLOADS = new Map(
   Object.entries({
@@ -87,11 +93,11 @@ const PAYLOADS = new Map(
     media,
     app: drawApp,
     tool_call: toolCall,
-    progress: (payload) => [
-      words(payload),
+    progress: (payload, context) => [
+      words(payload, context),
       status({ state: payload.status, percent: payload.percent, secondsLeft: payload.eta_s }),
     ],
-    approval: (payload, context) => [plain(payload), decision(context)],
+    approval: (payload, context) => [plain(payload, context), decision(context)],
   }),
 );
 

@@ -1,70 +1,113 @@
-// One card on the page, and beside it what the notification said and what the relay saw.
+// One place on the page: its card, the note on the person's last answer, and the inspector.
 
 import { drawBlocks } from "./blocks.js";
 import { h, morph, text } from "./dom.js";
+import { Draft } from "./draft.js";
 import { hasEnded } from "./inbox.js";
+import { inspector, toneOfAnswer } from "./inspector.js";
+import { Passages } from "./passages.js";
 import { drawPayload } from "./payloads.js";
 import { json } from "./widgets.js";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const NOTES = {
+  sending: () => "Sending…",
+  delivered: () => "Delivered to the relay.",
+  counted: () => "Your last answer counted.",
+  refused: (reason) => `Your last answer was refused: ${reason}.`,
+  unsent: (reason) => `Not sent: ${reason}.`,
+};
+const BLOCKED = { state: "unsent", reason: "a field was missing or wrong" };
 
 export class View {
   #row = h("div.row");
-  #send;
+  #name;
+  #page;
   #card;
   #frame;
-  #answer;
-  #note = "";
+  #passages;
+  /** The ids of this card and of the one that it took over from, to which answers may be on their way. */
+  #ids = [];
+  #coming = null;
+  #drafts = new Map();
+  /** The latest press, for as long as it has made no frame. */
+  #press = null;
   #timer;
-  /** The addresses of the remote images that the person has asked for. */
-  #images = new Set();
+  /** By address: "wanted" for the remote images that the person has asked for, and "failed". */
+  #images = new Map();
 
-  constructor(parent, send) {
-    this.#send = send;
-    parent.append(this.#row);
+  /** `page` has `cards` (the parent), `person()`, `answers`, `send(card, action, values)` and `render(job)`. */
+  constructor(page, name) {
+    [this.#page, this.#name, this.#passages] = [page, name, new Passages(page.render)];
+    page.cards.append(this.#row);
   }
 
-  show(card, frame) {
-    const isNew = !this.#card;
-    [this.#card, this.#frame, this.#note] = [card, frame, ""];
-    this.#draw();
-    if (!isNew) return;
-    // After a rollover the keyboard goes on in the new card. Only boards get it: a key press must never
-    // land on a button that the person has not seen.
-    const followsOn = document.activeElement.matches(".card.expired");
-    if (followsOn) (this.#row.querySelector(".tiles") ?? this.#row.firstChild).focus();
-    else if (!document.activeElement.matches("input, textarea"))
-      this.#row.firstChild.scrollIntoView({ block: "nearest" });
+  /** Draws a card once its text is typeset. Of the states that arrive meanwhile, only the newest is drawn. */
+  async show(card, frame) {
+    const busy = this.#coming;
+    this.#coming = { card, frame };
+    if (busy) return;
+    for (let next; next !== this.#coming; ) {
+      const [isNew, { card, frame }] = [!this.#card, (next = this.#coming)];
+      if (!card.expired) {
+        this.#passages = await this.#passages.load((wants) => [this.#body(card, wants), previewOf(card, wants)]);
+      }
+      [this.#card, this.#frame, this.#ids] = [card, frame, [...new Set([card.id, ...this.#ids])].slice(0, 2)];
+      this.draw();
+      if (isNew && !document.activeElement.matches("input, textarea")) {
+        this.#row.firstChild.scrollIntoView({ block: "nearest" });
+      }
+    }
+    this.#coming = null;
   }
 
-  showAnswer(frame, { header, content }) {
-    const { ref_action, values } = content;
-    this.#answer = { sender: header.sender_id, bytes: size(frame), content: { ref_action, values } };
-    this.#draw();
+  changePerson() {
+    this.#press = null;
+    this.#row.querySelector("form")?.reset(); // a half-typed date is in no draft
+    this.draw();
   }
 
-  #draw() {
+  draw() {
     const card = this.#card;
-    const hadFocus = this.#row.contains(document.activeElement);
-    const attributes = { "data-id": card.id, "data-revision": card.revision };
-    const parts = card.expired ? [this.#expired()] : [this.#article(), this.#inspector()];
+    if (!card) return;
+    const focused = this.#row.contains(document.activeElement) && document.activeElement;
+    const answers = this.#page.answers.to(this.#ids);
+    const note = this.#note(card, answers);
+    const parts = card.expired
+      ? expired(card, note)
+      : [this.#article(card, note), inspector(card, this.#frame, previewOf(card, this.#passages), answers)];
+    const attributes = { "data-id": card.id, "data-revision": card.revision, "data-place": this.#name };
     morph(this.#row, h("div.row", attributes, parts));
-    if (hadFocus && !this.#row.contains(document.activeElement)) this.#row.firstChild.focus({ preventScroll: true });
+    for (const draft of this.#drafts.values()) draft.trim(this.#row);
+    this.#draft().restore(this.#row);
+    if (focused && !this.#row.contains(document.activeElement)) {
+      const sameField = focused.name && this.#row.querySelector(`[name="${CSS.escape(focused.name)}"]:enabled`);
+      (sameField || this.#row.firstChild).focus({ preventScroll: true });
+    }
     clearTimeout(this.#timer);
     const left = Math.min(card.expiresAt * 1000 - Date.now() + 1, LONGEST_TIMER_MS);
-    if (!hasEnded(card)) this.#timer = setTimeout(() => this.#draw(), left);
+    if (!hasEnded(card)) this.#timer = setTimeout(() => this.draw(), left);
   }
 
-  #expired() {
-    const name = text(this.#card.title ?? this.#card.preview);
-    return h("article.card.expired", { tabindex: -1 }, h("bdi", {}, name), h("span.chip", {}, "Ended"));
+  #draft() {
+    const person = this.#page.person();
+    if (!this.#drafts.has(person)) this.#drafts.set(person, new Draft());
+    return this.#drafts.get(person);
   }
 
-  #article() {
-    const card = this.#card;
+  #note(card, answers) {
+    const last = this.#press ?? answers.find(({ sender }) => sender === this.#page.person());
+    const words = [hasEnded(card) && !card.expired && "This card has ended.", last && NOTES[last.state](last.reason)];
+    return h("p.note", { role: "status", "data-tone": toneOfAnswer(last) }, words.filter(Boolean).join(" "));
+  }
+
+  #article(card, note) {
     const { artifact, summary } = card;
     const title = text(card.title ?? artifact.title);
-    const ended = hasEnded(card);
+    const oninput = ({ target }) => {
+      this.#draft().record(target);
+      if (this.#draft().faults.size) this.draw();
+    };
     return h(
       "article.card",
       { tabindex: -1, "aria-label": title || text(card.preview), "data-subtype": artifact.subtype },
@@ -77,20 +120,21 @@ export class View {
         ),
       h(
         "form",
-        { novalidate: true, autocomplete: "off", onsubmit: (event) => event.preventDefault() },
-        h("fieldset.stack", { disabled: ended }, this.#body(card)),
+        { novalidate: true, autocomplete: "off", oninput, onsubmit: (event) => event.preventDefault() },
+        h("fieldset.stack", { disabled: hasEnded(card) }, this.#body(card, this.#passages)),
       ),
-      h("p.note", { role: "status" }, ended ? "This card has ended." : this.#note),
+      note,
     );
   }
 
-  #body(card) {
+  #body(card, passages) {
     const context = {
-      id: card.id,
       // The answer is for the revision drawn here, whatever has arrived by the time it is sealed.
       answer: (action, values = {}) => this.#respond(card, action, values),
+      draft: this.#draft(),
+      passages,
       images: this.#images,
-      redraw: () => this.#draw(),
+      redraw: () => this.draw(),
     };
     try {
       return "blocks" in card.artifact
@@ -101,51 +145,32 @@ export class View {
     }
   }
 
-  /** Resolves to whether the relay took the answer. */
+  /** `values` is null if the draft has faults. Resolves to whether the answer counted, once that is known. */
   async #respond(card, action, values) {
     if (hasEnded(card)) return false;
-    const note = (words) => {
-      this.#note = words;
-      this.#draw();
-    };
-    note("Sending…");
-    try {
-      await this.#send(card, action, values);
-      note(this.#card === card ? "Answer sent." : "");
-      return true;
-    } catch (error) {
-      note(`Not sent: ${error.message}.`);
+    const press = (this.#press = values ? { state: "sending" } : BLOCKED);
+    this.draw();
+    if (!values) {
+      this.#row.querySelector("[aria-invalid]")?.focus();
       return false;
     }
-  }
-
-  #inspector() {
-    const { preview, revision } = this.#card;
-    const { encrypted_payload: payload, ...header } = JSON.parse(this.#frame);
-    const fields = [...Object.entries(header), ["encrypted_payload", payload.slice(0, 60)]];
-    const answer = this.#answer;
-    const section = (title, aside, ...body) => h("section", {}, h("h3", {}, title, h("span", {}, aside)), body);
-    return h(
-      "aside.inspector",
-      { "aria-label": "Behind this card" },
-      section("Notification", "", h("p.notification", { dir: "auto" }, text(preview))),
-      section(
-        "What the relay saw",
-        `revision ${revision} · ${size(this.#frame)}`,
-        h(
-          "dl.wire",
-          {},
-          fields.map(([name, value]) => [h("dt", {}, name), h("dd", { title: text(value) }, text(value))]),
-        ),
-      ),
-      answer &&
-        section(
-          "Last answer, decrypted",
-          `${answer.sender} · ${answer.bytes}`,
-          h("p.answer", {}, JSON.stringify(answer.content)),
-        ),
-    );
+    try {
+      const answer = await this.#page.send(card, action, values);
+      if (this.#press === press) this.#press = null;
+      return answer.counted;
+    } catch (error) {
+      Object.assign(press, { state: "unsent", reason: error.message });
+      return false;
+    } finally {
+      this.draw();
+    }
   }
 }
 
-const size = (frame) => `${new TextEncoder().encode(frame).length.toLocaleString("en")} bytes`;
+/** A frame with only a change carries no notification text, so that is worked out as an Inbox does. */
+const previewOf = (card, passages) => (card.isWhole ? text(card.preview) : passages.preview(card));
+
+function expired(card, note) {
+  const name = h("bdi", {}, text(card.title ?? card.preview));
+  return h("article.card.expired", { tabindex: -1 }, h("div.line", {}, name, h("span.chip", {}, "Ended")), note);
+}

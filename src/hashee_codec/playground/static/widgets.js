@@ -2,10 +2,17 @@
 
 import { h, text } from "./dom.js";
 
-export const code = (content, caption) =>
-  h("figure.code", {}, caption && h("figcaption", {}, text(caption)), h("pre", { tabindex: 0 }, content));
+const figure = (selector, content, caption) =>
+  h(selector, {}, caption && h("figcaption", {}, text(caption)), h("pre", { tabindex: 0 }, content));
 
-export const json = (value, caption) => code(JSON.stringify(value, null, 2), caption);
+export const code = (content, caption) => figure("figure.code", content, caption);
+
+export const json = (value, caption) => figure("figure.code.json", JSON.stringify(value, null, 2), caption);
+
+/** The inner box keeps its text's width, so that a wide table scrolls and does not squeeze. */
+export const cell = (tag, align, content) => h(tag, { "data-align": align }, h("div", {}, content));
+
+export const scrolling = (label, table) => h("div.table", { tabindex: 0, role: "region", "aria-label": label }, table);
 
 export const heading = (words) => words != null && h("p.heading", { dir: "auto" }, text(words));
 
@@ -63,18 +70,21 @@ export function facts(entries) {
 export function image({ url, attachment_id: attachment, alt }, { images, redraw }) {
   const embedded = /^data:image\/(png|jpe?g|gif|webp|avif|bmp)[;,]/i.test(url);
   const remote = /^https:\/\//i.test(url) && URL.canParse(url);
-  if (embedded || (remote && images.has(url)))
-    return h("img.image", { referrerpolicy: "no-referrer", src: url, alt: text(alt) });
-  const load = () => {
-    images.add(url);
+  const set = (state) => () => {
+    images.set(url, state);
     redraw();
   };
+  const state = images.get(url) ?? (embedded && "wanted");
+  if (state === "wanted") {
+    return h("img.image", { key: url, referrerpolicy: "no-referrer", src: url, alt: text(alt), onerror: set("failed") });
+  }
+  const other = attachment ? `Attachment ${text(attachment)}` : "This address cannot be shown.";
   return h(
     "div.placeholder",
     {},
     h("span", { dir: "auto" }, text(alt) || "Image"),
-    remote
-      ? button(`Load from ${new URL(url).host}`, "secondary", load)
-      : h("span.muted", {}, attachment ? `Attachment ${text(attachment)}` : "This address cannot be shown."),
+    state === "failed" && h("span.fault", {}, "This image could not be loaded."),
+    remote && button(`Load from ${new URL(url).host}`, "secondary", set("wanted")),
+    !remote && !embedded && h("span.muted", {}, other),
   );
 }
