@@ -19,8 +19,9 @@ function vote({ question, options, counts, multiple, closed }, { answer, draft }
     const boxes = Array.from(form.querySelectorAll("input"));
     const choices = options.filter((_, index) => boxes[index].checked).map((choice) => choice?.id ?? choice);
     draft.faults.clear();
-    if (!choices.length) draft.faults.set(boxes[0]?.name, () => !form.querySelector(":checked") && "Choose an option.");
-    answer("vote", choices.length ? { choices } : null);
+    const fault = () => !form.querySelector(":checked") && "Choose an option.";
+    if (fault()) draft.faults.set(boxes[0]?.name, fault);
+    answer("vote", fault() ? null : { choices });
   };
   const box = (value) =>
     multiple === true ? { type: "checkbox", name: `choice:${value}` } : { type: "radio", name: "choice", value };

@@ -1,4 +1,4 @@
-// Markdown, code and notification text, typeset by the process that serves the page. It sends trees of
+// Markdown and code, typeset by the process that serves the page. It sends trees of
 // nodes, `[tag, attributes, ...children]`, so a card's text only ever becomes text nodes.
 
 import { h, link } from "./dom.js";
@@ -37,7 +37,6 @@ export class Passages {
 
   markdown = (source) => h("div.prose", {}, this.#get("markdown", source) ?? h("p.plain", {}, source));
   code = (source, language) => (language && this.#get("code", source, language)) || source;
-  preview = ({ artifact, title, summary }) => this.#get("preview", artifact, title, summary);
 
   #get(...parts) {
     const job = JSON.stringify(parts);

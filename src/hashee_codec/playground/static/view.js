@@ -26,6 +26,7 @@ export class View {
   #card;
   #frame;
   #passages;
+  #preview = "";
   /** The ids of this card and of the one that it took over from, to which answers may be on their way. */
   #ids = [];
   #coming = null;
@@ -49,10 +50,9 @@ export class View {
     if (busy) return;
     for (let next; next !== this.#coming; ) {
       const [isNew, { card, frame }] = [!this.#card, (next = this.#coming)];
-      if (!card.expired) {
-        this.#passages = await this.#passages.load((wants) => [this.#body(card, wants), previewOf(card, wants)]);
-      }
+      if (!card.expired) this.#passages = await this.#passages.load((wants) => this.#body(card, wants));
       [this.#card, this.#frame, this.#ids] = [card, frame, [...new Set([card.id, ...this.#ids])].slice(0, 2)];
+      this.#notify(card);
       this.draw();
       if (isNew && !document.activeElement.matches("input, textarea")) {
         this.#row.firstChild.scrollIntoView({ block: "nearest" });
@@ -75,7 +75,7 @@ export class View {
     const note = this.#note(card, answers);
     const parts = card.expired
       ? expired(card, note)
-      : [this.#article(card, note), inspector(card, this.#frame, previewOf(card, this.#passages), answers)];
+      : [this.#article(card, note), inspector(card, this.#frame, this.#preview, answers)];
     const attributes = { "data-id": card.id, "data-revision": card.revision, "data-place": this.#name };
     morph(this.#row, h("div.row", attributes, parts));
     for (const draft of this.#drafts.values()) draft.trim(this.#row);
@@ -87,6 +87,15 @@ export class View {
     clearTimeout(this.#timer);
     const left = Math.min(card.expiresAt * 1000 - Date.now() + 1, LONGEST_TIMER_MS);
     if (!hasEnded(card)) this.#timer = setTimeout(() => this.draw(), left);
+  }
+
+  /** A frame with only a change has no notification text, so that is worked out. Drawing does not wait for it. */
+  async #notify(card) {
+    if (card.isWhole || card.expired) return void (this.#preview = text(card.preview));
+    const nodes = await this.#page.render(JSON.stringify(["preview", card.artifact, card.title, card.summary]));
+    if (this.#card !== card || nodes?.[0] === this.#preview) return;
+    this.#preview = text(nodes?.[0]);
+    this.draw();
   }
 
   #draft() {
@@ -166,9 +175,6 @@ export class View {
     }
   }
 }
-
-/** A frame with only a change carries no notification text, so that is worked out as an Inbox does. */
-const previewOf = (card, passages) => (card.isWhole ? text(card.preview) : passages.preview(card));
 
 function expired(card, note) {
   const name = h("bdi", {}, text(card.title ?? card.preview));

@@ -76,7 +76,7 @@ export function image({ url, attachment_id: attachment, alt }, { images, redraw 
   };
   const state = images.get(url) ?? (embedded && "wanted");
   if (state === "wanted") {
-    return h("img.image", { key: url, referrerpolicy: "no-referrer", src: url, alt: text(alt), onerror: set("failed") });
+    return h("img.image", { referrerpolicy: "no-referrer", src: url, alt: text(alt), onerror: set("failed") });
   }
   const other = attachment ? `Attachment ${text(attachment)}` : "This address cannot be shown.";
   return h(
