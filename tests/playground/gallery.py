@@ -20,7 +20,7 @@ GUESSES = [{"number": 50, "hint": "too high"}, {"number": 25, "hint": "too low"}
 FIELDS = [
     {"id": "name", "label": "Name", "required": True},
     {"id": "pin", "label": "PIN", "type": "password"},
-    {"id": "seats", "label": "Seats", "type": "integer"},
+    {"id": "seats", "label": "Seats", "type": "integer", "min": 1},
     {"id": "plan", "label": "Plan", "type": "select", "options": ["Solo", "Team"]},
     {"id": "news", "label": "Send me news", "type": "boolean"},
 ]

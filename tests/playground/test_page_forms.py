@@ -173,6 +173,10 @@ async def test_an_update_keeps_typing_choices_and_focus(stage):
 async def test_what_payloads_and_apps_answer(stage):
     _, card = await stage.show(GALLERY["form"][0])
     await card.get_by_label("Name").fill("A")
+    for typed, fault in [("0", "Enter 1 or more."), ("1.5", "Enter a whole number.")]:
+        await card.get_by_label("Seats").fill(typed)
+        await button(card, "Submit").click()
+        await expect(card.locator(".fault")).to_have_text(fault)
     await card.get_by_label("Seats").fill("3")
     await card.get_by_label("Plan").select_option(label="Team")
     await button(card, "Submit").click()

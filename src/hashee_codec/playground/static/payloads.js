@@ -51,13 +51,15 @@ function tagOf({ type, options }) {
 }
 
 function form(payload, context) {
-  const blocks = (payload.fields ?? []).map(({ id, label, type, required, options }) => ({
+  const blocks = (payload.fields ?? []).map(({ id, label, type, required, options, min, max }) => ({
     tag: tagOf({ type, options }),
     key: id,
     label: label ?? id,
     variant: type,
     required,
     options,
+    min,
+    max,
   }));
   return [words(payload, context), drawBlocks([...blocks, { tag: "action", key: "submit", label: "Submit" }], context)];
 }
