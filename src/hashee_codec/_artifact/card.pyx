@@ -1,5 +1,6 @@
 """The calls on a whole card that need no key, and the bytes that get sealed."""
 
+cimport cython
 from hashee_codec._artifact.change cimport change_kind, changed, check_change, make_change
 from hashee_codec._artifact.check cimport READING, STRICT, WRITING, write_artifact
 from hashee_codec._artifact.oneline cimport harmless_line, joined_line, line_of
@@ -17,6 +18,7 @@ cdef enum:
     PREVIEW_BYTES = 240
 
 
+@cython.no_gc
 cdef class Checked:
     """A card that has passed every check. Its plain `artifact` is never edited, so revisions can share parts."""
 

@@ -1,9 +1,10 @@
-# cython: nonecheck=False
+# cython: nonecheck=False, boundscheck=False, wraparound=False
 """Applies the rule table to an artifact in the same walk that writes it.
 
 A broken rule is reported and the walk goes on, so that one error lists every problem. `finish` raises it.
 """
 
+cimport cython
 from libc.string cimport memset
 
 from hashee_codec._artifact.shape cimport (
@@ -16,7 +17,8 @@ from hashee_codec._json.output cimport Level, convert, path_of, refuse, step_out
 from hashee_codec._json.reader cimport same
 from hashee_codec._json.writer cimport (
     ARRAY_TYPE, FOREIGN, OBJECT, STRING, JsonType, Members, close_array, close_object, json_type,
-    open_array, open_object, write_any, write_close, write_item_start, write_key, write_members, write_str,
+    open_array, open_object, write_any, write_close, write_item_start, write_key, write_members, write_row,
+    write_str,
 )
 
 from hashee_codec._artifact import rules, wording
@@ -29,6 +31,7 @@ cdef Shape BLOCK_ARTIFACT = rules.BLOCK_ARTIFACT, PAYLOAD_ARTIFACT = rules.PAYLO
 cdef Shape UNKNOWN_BLOCK = rules.UNKNOWN_BLOCK, ACTION = rules.BLOCKS["action"], OPTION = rules.OPTION
 
 
+@cython.no_gc
 cdef class Checker:
     """One check of an artifact, and what it found."""
 
@@ -355,27 +358,27 @@ cdef Byte* _write_rows(Output* out, Byte* at, Level* level, list columns) except
     cdef Py_ssize_t index, width = len(columns), stamp = -1
     cdef set names = None
     cdef JsonType kind
+    cdef Ref row
     out.cell_depth = level.depth + 2
     for index in range(level.count):
         at = write_item_start(out, at, level, index)
-        row = <object>level.values[index]
-        kind = ARRAY_TYPE if is_array(<Ref>row) else _type(out, <Ref>row)
+        row = level.values[index]
+        kind = ARRAY_TYPE if is_array(row) else _type(out, row)
         if kind == FOREIGN:  # one row at a time, so that no copy of the table builds up
-            row = convert(out, <Ref>row)
-            kind = _type(out, <Ref>row)
-        if kind == ARRAY_TYPE and array_length(<Ref>row) == width:
-            at = write_any(out, at, <Ref>row)
+            converted = convert(out, row)
+            row, kind = <Ref>converted, _type(out, <Ref>converted)
+        if kind == ARRAY_TYPE and array_length(row) == width:
+            at = write_row(out, at, row)
         elif kind == OBJECT:
             if names is None:
                 names = {name for name in columns if type(name) is str}
-            at = _write_keyed_row(out, at, <Ref>row, names, &stamp)
-        elif kind == ARRAY_TYPE:
-            refuse(out, None, wording.row_length, (width, array_length(<Ref>row)))
-            out.cell_depth = 0
-            at = write_any(out, at, <Ref>row)
-            out.cell_depth = level.depth + 2
+            at = _write_keyed_row(out, at, row, names, &stamp)
         else:
-            at = _write_wrong(out, at, row, "an array or an object")
+            out.cell_depth = 0
+            if kind == ARRAY_TYPE:
+                refuse(out, None, wording.row_length, (width, array_length(row)))
+            at = _write_wrong(out, at, <object>row, "an array or an object")
+            out.cell_depth = level.depth + 2
     out.cell_depth = 0
     return at
 

@@ -2,6 +2,7 @@ cimport cython
 from libc.string cimport memcmp
 
 from hashee_codec._json.capi cimport Ref, ascii_data, is_ascii, is_str, str_length
+from hashee_codec._json.vector cimport load8
 
 cpdef enum Kind:
     TEXT
@@ -67,13 +68,13 @@ cdef inline unsigned int first_slot(Ref text) noexcept:
 
 
 cdef inline bint is_word(Ref text, Ref word) noexcept:
-    """Whether a str is the ASCII `word`."""
-    return text == word or (
-        str_length(text) == str_length(word)
-        and is_ascii(text)
-        and ascii_data(text)[0] == ascii_data(word)[0]
-        and memcmp(ascii_data(text), ascii_data(word), str_length(word)) == 0
-    )
+    """Whether a str is `word`, which is ASCII and not empty."""
+    cdef Py_ssize_t length = str_length(word)
+    if str_length(text) != length or not is_ascii(text):
+        return False
+    if length <= 8:  # these loads start in the strs' own headers
+        return (load8(ascii_data(text) + length - 8) ^ load8(ascii_data(word) + length - 8)) >> (64 - 8 * length) == 0
+    return memcmp(ascii_data(text), ascii_data(word), length) == 0
 
 
 cdef inline int word_index(Words words, Ref text) noexcept:

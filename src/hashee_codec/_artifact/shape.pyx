@@ -32,7 +32,7 @@ cdef class Words:
 
     def __cinit__(self, words):
         self.words = tuple(words)
-        if len(self.words) > 31 or not all([type(word) is str and word.isascii() for word in self.words]):
+        if len(self.words) > 31 or not all([word and str.isascii(word) for word in self.words]):
             raise ValueError("at most 31 ASCII words")
         memset(self.table, -1, 128)
         for index, word in enumerate(self.words):

@@ -1,6 +1,7 @@
 # CPython's API on borrowed references. None of these calls runs a caller's code.
 
 from cpython.object cimport PyObject, PyTypeObject
+from libc.stdint cimport uint32_t
 from libc.string cimport memcmp
 
 ctypedef PyObject* Ref
@@ -12,6 +13,17 @@ cdef extern from "Python.h":
     #if PY_VERSION_HEX < 0x030C0000
     #define PyUnstable_Long_IsCompact(n) ((size_t)(Py_SIZE(n) + 1) <= 2)
     #define PyUnstable_Long_CompactValue(n) (Py_SIZE(n) * (Py_ssize_t)(n)->ob_digit[0])
+    #define hc_int_size(n) (PyLong_SHIFT == 30 ? Py_SIZE(n) : -1)
+    #define hc_int_digits(n) ((const uint32_t*)((PyLongObject*)(n))->ob_digit)
+    #else
+    #define hc_int_size(n) (PyLong_SHIFT != 30 || (((PyLongObject*)(n))->long_value.lv_tag & 3) == 2 ? -1 \\
+        : (Py_ssize_t)(((PyLongObject*)(n))->long_value.lv_tag >> 3))
+    #define hc_int_digits(n) ((const uint32_t*)((PyLongObject*)(n))->long_value.ob_digit)
+    #endif
+    /* The writer's speed rests on `cdef inline` meaning what it says. */
+    #if defined(__GNUC__) && defined(__OPTIMIZE__)
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline))
     #endif
     #define hc_is_small_int(n) PyUnstable_Long_IsCompact((PyLongObject*)(n))
     #define hc_small_int_value(n) PyUnstable_Long_CompactValue((PyLongObject*)(n))
@@ -41,6 +53,9 @@ cdef extern from "Python.h":
     # Below 2**30 in size, which costs no call to find out.
     bint is_small_int "hc_is_small_int"(Ref)
     Py_ssize_t small_int_value "hc_small_int_value"(Ref)
+    # How many digits of 30 bits an int has, or below 0 if it is negative.
+    Py_ssize_t int_size "hc_int_size"(Ref)
+    const uint32_t* int_digits "hc_int_digits"(Ref)
     long long int_value "PyLong_AsLongLongAndOverflow"(Ref, int*)
     double float_value "PyFloat_AS_DOUBLE"(Ref)
 

@@ -10,10 +10,12 @@ from hashee_codec._json.vector cimport highest_bit, lowest_bit, store8
 
 cdef extern from *:
     """
-    static unsigned char hc_small_numbers[1000][4];
+    static unsigned char hc_small_numbers[1000][4], hc_thousandths[1000][4];
     """
     # The digits of each number, and in the last byte how many there are.
     Byte small_numbers "hc_small_numbers"[1000][4]
+    # The digits after the point, and in the last byte how many bytes are kept, the point included.
+    Byte thousandths "hc_thousandths"[1000][4]
 
 
 cdef inline void prepare_numbers() noexcept:
@@ -22,6 +24,9 @@ cdef inline void prepare_numbers() noexcept:
     for number in range(1000):
         digits[3] = _spell_up_to_eight(digits, number) - digits
         memcpy(small_numbers[number], digits, 4)
+        _spell_up_to_eight(digits, 1000 + number)
+        digits[4] = 4 if number % 10 else 3 if number % 100 else 2 if number else 0
+        memcpy(thousandths[number], digits + 1, 4)
 
 
 cdef inline uint64_t _eight_digits(uint64_t number) noexcept:
@@ -63,25 +68,30 @@ cdef inline Byte* spell_short_decimal(Byte* out, double number) noexcept:
 
     A double tells all numbers of 15 digits apart. So if such a number divides back to it, no shorter one does.
     """
-    cdef double size = fabs(number), scale = 1e8
-    cdef int64_t scaled, whole, widen = 1
+    cdef double size = fabs(number), scale
+    cdef int64_t scaled, whole
     cdef uint64_t digits
-    if not 1e-6 <= size < 1e7:
-        if size < 1e16 and size == <double><int64_t>size:
-            return spell_integer(out, <int64_t>number)
-        if not 1e7 <= size < 1e13:
-            return NULL
-        scale, widen = (1e5, 1000) if size < 1e10 else (1e2, 1_000_000)
+    if not size < 1e12:
+        return spell_integer(out, <int64_t>number) if size < 1e16 and size == <double><int64_t>size else NULL
+    out[0] = c'-'
+    out += number < 0
+    whole, scaled = <int64_t>size, <int64_t>(size * 1000 + 0.5)
+    if <double>scaled / 1000 == size:
+        out = spell_count(out, whole)
+        out[0] = c'.'
+        memcpy(out + 1, thousandths[scaled - whole * 1000], 4)
+        return out + thousandths[scaled - whole * 1000][3]
+    if not 1e-6 <= size < 1e10:
+        return NULL
+    scale = 1e8 if size < 1e7 else 1e5
     scaled = <int64_t>(size * scale + 0.5)
     if <double>scaled / scale != size:
         return NULL
-    whole = <int64_t>size
-    out[0] = c'-'
-    out = spell_count(out + (number < 0), whole)
-    digits = _eight_digits((scaled - whole * <int64_t>scale) * widen)
+    out = spell_count(out, whole)
+    digits = _eight_digits((scaled - whole * <int64_t>scale) * (1 if size < 1e7 else 1000))
     out[0] = c'.'
     store8(out + 1, digits | 0x3030303030303030ULL)
-    return out + 2 + (highest_bit(digits) >> 3) if digits else out
+    return out + 2 + (highest_bit(digits) >> 3)
 
 
 cdef inline bint has_other_exponent(double number) noexcept:

@@ -6,13 +6,19 @@ from libc.string cimport memcpy, strlen
 
 from hashee_codec._json.capi cimport Byte, Ref
 
+
+cdef extern from *:
+    bint unlikely(bint)  # defined by Cython
+
+
 cdef enum:
     SLACK = 192  # bytes that may be written after one check for room
     FIRST_BYTES = 4096
     FLOAT_BATCH = 256
     FLOAT_GAP = 32
-    KNOWN_ORDERS = 16
-    KNOWN_KEYS = 64
+    KNOWN_ORDERS = 32
+    KNOWN_KEYS = 48
+    KNOWN_MEMBERS = 16
     PLAIN = 1 << 20  # deeper than anything can lie
 
 
@@ -29,12 +35,10 @@ cdef struct Level:
 
 
 cdef struct KeyOrder:
-    # The keys of an earlier object. The next with the very same key objects needs no sorting or escaping.
+    # The keys of an earlier object. The next with the very same key objects needs no sorting.
     Py_ssize_t count, stamp
     Ref[KNOWN_KEYS] keys  # owned
     Byte[KNOWN_KEYS] order
-    Byte[KNOWN_KEYS] sizes  # of each key as written, in sorted order, or 0
-    uint32_t[KNOWN_KEYS] places
 
 
 cdef struct Output:
@@ -60,9 +64,11 @@ cdef struct Output:
 
     Py_ssize_t stamps, float_count
     uint32_t orders_in_use
-    double[FLOAT_BATCH] floats
+    Ref[FLOAT_BATCH] floats  # owned; they wait for orjson, each with a gap in the buffer
     Py_ssize_t[FLOAT_BATCH] gaps
     KeyOrder[KNOWN_ORDERS] orders
+    Ref[KNOWN_MEMBERS] known_members  # the latest of `enums`, once there is that
+    Ref[KNOWN_MEMBERS] known_values
     Byte[FIRST_BYTES] first
 
 
@@ -84,7 +90,7 @@ cdef object overflow(Output* out)
 
 cdef inline Byte* reserve(Output* out, Byte* at, Py_ssize_t size) except NULL:
     """Makes room for `size` bytes and SLACK more. The buffer may move."""
-    return at if size <= out.full - at else grow(out, at, size)
+    return grow(out, at, size) if unlikely(size > out.full - at) else at
 
 
 cdef inline Byte* put_bytes(Output* out, Byte* at, const void* data, Py_ssize_t size) except NULL:
@@ -95,6 +101,16 @@ cdef inline Byte* put_bytes(Output* out, Byte* at, const void* data, Py_ssize_t 
 
 cdef inline Byte* put(Output* out, Byte* at, const char* literal) except NULL:
     return put_bytes(out, at, literal, strlen(literal))
+
+
+cdef inline size_t slot_of(Ref value, size_t slots) noexcept:
+    return (<uint32_t><size_t>value * 0x9E3779B1U >> 24) % slots
+
+
+cdef inline Ref known_value(Output* out, Ref member) noexcept:
+    """What an Enum member was converted to a moment ago, or NULL."""
+    cdef size_t slot = slot_of(member, KNOWN_MEMBERS)
+    return out.known_values[slot] if out.enums != NULL and out.known_members[slot] == member else NULL
 
 
 cdef inline void extend(Output* out, str what, Py_ssize_t limit) noexcept:

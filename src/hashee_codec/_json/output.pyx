@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """The bounded buffer of one write, the values that it holds on to, and the problems that it finds.
 
 A walk reads the caller's containers through borrowed references, with the garbage collector paused so
@@ -5,13 +6,14 @@ that no finalizer can run. Python code runs only after `step_out`, which gives e
 own references. Whatever that code then does to the value, the walk goes on with what it had.
 """
 
+from cpython.list cimport PyList_New
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memmove, memset
 
 from hashee_codec._json.capi cimport (
-    array_items, array_length, bytes_data, dict_next, disown, is_any_dict, is_any_list, is_any_str, is_any_tuple,
-    new_bytes, own, pause_collector, references, resize_bytes, resume_collector, str_length,
+    array_items, array_length, bytes_data, dict_next, disown, float_value, is_any_dict, is_any_list, is_any_str,
+    is_any_tuple, new_bytes, own, pause_collector, references, resize_bytes, resume_collector, str_length,
 )
 from hashee_codec._json.numbers cimport has_other_exponent, spell_without_exponent
 from hashee_codec._json.vector cimport load8, lowest_bit
@@ -63,6 +65,8 @@ cdef void end(Output* out) noexcept:
         out.orders_in_use &= out.orders_in_use - 1
         for index in range(known.count):
             disown(known.keys[index])
+    for index in range(out.float_count):
+        disown(out.floats[index])
     if out.collecting:
         resume_collector()
     disown(out.heap)
@@ -90,13 +94,19 @@ cdef Byte* grow(Output* out, Byte* at, Py_ssize_t size) except NULL:
 cdef Byte* fill_gaps(Output* out, Byte* at) except NULL:
     """Has orjson spell the waiting floats in one call, and closes up the gaps that were left for them."""
     cdef Py_ssize_t index, size, count = out.float_count
-    cdef bytes spelled = dumps([out.floats[index] if index < count else PADDING for index in range(count + 1)])
+    cdef list floats = PyList_New(count + 1)
+    for index in range(count):
+        array_items(<Ref>floats)[index] = out.floats[index]
+    array_items(<Ref>floats)[count] = <Ref>PADDING  # so that even the last float can be copied 32 bytes at once
+    own(<Ref>PADDING)
+    out.float_count = 0
+    cdef bytes spelled = dumps(floats)
     cdef const Byte* text = <const Byte*><const char*>spelled + 1
     cdef Byte* to = out.start + out.gaps[0]
     cdef Byte* after
     for index in range(count):
         size = _find_comma(text)
-        if has_other_exponent(out.floats[index]):
+        if has_other_exponent(float_value(out.floats[index])):
             to = spell_without_exponent(to, text, text + size)
         else:
             memcpy(to, text, FLOAT_GAP)
@@ -109,9 +119,6 @@ cdef Byte* fill_gaps(Output* out, Byte* at) except NULL:
         else:
             memmove(to, after, size)
         to += size
-    out.float_count = 0
-    for index in range(KNOWN_ORDERS):  # keys that were written have moved
-        memset(out.orders[index].sizes, 0, KNOWN_KEYS)
     return to
 
 
@@ -237,7 +244,7 @@ cdef object convert(Output* out, Ref value):
     if out.enums:  # a column repeats a few members
         known = (<dict>out.enums).get(<size_t>value)
         if known is not None:
-            return (<tuple>known)[0]
+            return _remember(out, value, (<tuple>known)[0])
     step_out(out)
     if is_any_str(value) and str_length(value) > out.budget:
         raise overflow(out)
@@ -261,7 +268,15 @@ cdef object convert(Output* out, Ref value):
             enums = {}
             out.enums = <Ref>enums
             own(out.enums)
+            memset(out.known_members, 0, sizeof(out.known_members))
         (<dict>out.enums)[<size_t>value] = (result, <object>value)
+        _remember(out, value, result)
+    return result
+
+
+cdef inline object _remember(Output* out, Ref member, object result):
+    cdef size_t slot = slot_of(member, KNOWN_MEMBERS)
+    out.known_members[slot], out.known_values[slot] = member, <Ref>result
     return result
 
 

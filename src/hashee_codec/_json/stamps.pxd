@@ -1,21 +1,11 @@
 # Dates, times and UUIDs of the standard classes, in quotes, as their own methods would spell them.
 
 from cpython cimport datetime as dt
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from hashee_codec._json.capi cimport Byte, Ref, is_int
-
-
-cdef extern from "Python.h":
-    """
-    #if PY_VERSION_HEX < 0x030D0000
-    #define hc_fits_16_bytes(n, out) (_PyLong_AsByteArray((PyLongObject*)(n), out, 16, 0, 0) == 0)
-    #else
-    #define hc_fits_16_bytes(n, out) ((size_t)PyLong_AsNativeBytes(n, out, 16, Py_ASNATIVEBYTES_BIG_ENDIAN \\
-        | Py_ASNATIVEBYTES_UNSIGNED_BUFFER | Py_ASNATIVEBYTES_REJECT_NEGATIVE) <= 16)
-    #endif
-    """
-    bint _fits_16_bytes "hc_fits_16_bytes"(Ref, Byte*)
-    void _clear_error "PyErr_Clear"()
+from hashee_codec._json.capi cimport Byte, Ref, int_digits, int_size, is_int
+from hashee_codec._json.vector cimport reverse8, store8
 
 
 cdef inline Byte* _pair(Byte* out, unsigned int number, Byte before) noexcept:
@@ -51,15 +41,30 @@ cdef inline Byte* spell_offset(Byte* out, object offset) noexcept:
 
 cdef inline Byte* spell_uuid(Byte* out, Ref number) noexcept:
     """Leaves the closing quote to the caller. Returns NULL unless `number` is an int of 128 bits."""
-    cdef const char* digits = b"0123456789abcdef"
-    cdef const Byte* places = b"\x01\x03\x05\x07\x0a\x0c\x0f\x11\x14\x16\x19\x1b\x1d\x1f\x21\x23"
-    cdef Byte[16] raw
-    cdef int index
-    if not is_int(number) or not _fits_16_bytes(number, raw):
-        _clear_error()
+    cdef uint64_t[5] digits = [0, 0, 0, 0, 0]  # of 30 bits, the lowest first
+    cdef Byte[16] middle
+    cdef Py_ssize_t index
+    if not is_int(number) or not 0 <= int_size(number) <= 5:
         return NULL
-    for index in range(16):
-        out[places[index]], out[places[index] + 1] = digits[raw[index] >> 4], digits[raw[index] & 15]
+    for index in range(int_size(number)):
+        digits[index] = int_digits(number)[index]
+    if digits[4] >> 8:
+        return NULL
     out[0] = c'"'
-    out[9] = out[14] = out[19] = out[24] = c'-'
+    _spell_hex(out + 1, (digits[3] >> 6) | (digits[4] << 24))
+    _spell_hex(middle, (digits[2] >> 4) | (digits[3] << 26))
+    _spell_hex(middle + 8, (digits[1] >> 2) | (digits[2] << 28))
+    for index in range(4):
+        out[9 + 5 * index] = c'-'
+        memcpy(out + 10 + 5 * index, middle + 4 * index, 4)
+    _spell_hex(out + 29, digits[0] | (digits[1] << 30))
     return out + 37
+
+
+cdef inline void _spell_hex(Byte* out, uint32_t number) noexcept:
+    """Spreads the eight digits over eight bytes, and lifts those above 9 to the letters."""
+    cdef uint64_t spread = (number | (<uint64_t>number << 16)) & 0x0000FFFF0000FFFFULL
+    spread = (spread | (spread << 8)) & 0x00FF00FF00FF00FFULL
+    spread = (spread | (spread << 4)) & 0x0F0F0F0F0F0F0F0FULL
+    spread += 0x3030303030303030ULL + 39 * (((spread + 0x0606060606060606ULL) >> 4) & 0x0101010101010101ULL)
+    store8(out, reverse8(spread))

@@ -1,8 +1,7 @@
-# Strings as RFC 8785 writes them, straight from a str's storage, and the order of keys.
+# Strings as RFC 8785 writes them, straight from a str's storage.
 # Each function may write up to 64 bytes beyond the place that it returns.
 
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcmp
 
 from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
 from hashee_codec._json.vector cimport copy16, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
@@ -23,13 +22,12 @@ cdef inline Byte* spell_brief_str(Byte* out, Ref text) noexcept:
     """Writes up to 64 ASCII characters that need no escape, in quotes. Returns NULL for any other str."""
     cdef Py_ssize_t length = str_length(text), back
     cdef const Byte* data = ascii_data(text)
-    cdef Byte[16] unused
     cdef uint32_t marks
     if not is_ascii(text):
         return NULL
     if 0 < length <= 16:
         # These loads end where the text ends. What they take in before its start is the str's own header.
-        marks = copy16(unused, data + length - 16, 1) >> (16 - length)
+        marks = copy16(out, data + length - 16, 1) >> (16 - length)
         back = 8 - length if length < 8 else 0
         store8(out + 1, load8(data - back) >> (8 * back))
         store8(out + 1 + length + back - 8, load8(data + length - 8) >> (8 * back))
@@ -113,26 +111,16 @@ cdef inline Byte* spell_chars(Byte* out, const Byte* at, Py_ssize_t count, int w
     return out
 
 
-cdef inline int compare_keys(Ref left, Ref right) noexcept:
-    """Orders two strs by their UTF-16 units."""
-    cdef Py_ssize_t index, shorter = min(str_length(left), str_length(right))
-    cdef uint32_t first, second
-    cdef int order
-    if is_ascii(left) and is_ascii(right):
-        order = ascii_data(left)[0] - ascii_data(right)[0]  # an empty str has its NUL there
-        if not order:
-            order = memcmp(ascii_data(left), ascii_data(right), shorter)
-        if order:
-            return order
-    else:
-        for index in range(shorter):
-            first = char_at(str_width(left), str_data(left), index)
-            second = char_at(str_width(right), str_data(right), index)
-            if first != second:
-                return -1 if _utf16_rank(first) < _utf16_rank(second) else 1
-    return (str_length(left) > shorter) - (str_length(right) > shorter)
-
-
-cdef inline uint32_t _utf16_rank(uint32_t code) noexcept:
-    """What lies beyond the BMP starts with a surrogate, and so comes before U+E000."""
-    return code + 0x200000 if 0xE000 <= code <= 0xFFFF else code
+cdef inline Byte* spell_few_chars(Byte* out, Ref text) noexcept:
+    """Writes a str that is too short for vectors, in quotes. Returns NULL at a surrogate."""
+    cdef const void* data = str_data(text)
+    cdef int width = str_width(text)
+    cdef Py_ssize_t index
+    out[0] = c'"'
+    out += 1
+    for index in range(str_length(text)):
+        out = spell_char(out, char_at(width, data, index))
+        if not out:
+            return NULL
+    out[0] = c'"'
+    return out + 1

@@ -86,14 +86,16 @@ cdef extern from *:
     #include <intrin.h>
     static inline int hc_lowest_bit(uint64_t x) { unsigned long at; _BitScanForward64(&at, x); return (int)at; }
     static inline int hc_highest_bit(uint64_t x) { unsigned long at; _BitScanReverse64(&at, x); return (int)at; }
+    #define hc_reverse8(x) _byteswap_uint64(x)
     #else
+    #define hc_reverse8(x) __builtin_bswap64(x)
     #define hc_lowest_bit(x) __builtin_ctzll(x)
     #define hc_highest_bit(x) (63 - __builtin_clzll(x))
     #endif
     #if PY_LITTLE_ENDIAN
     #define HC_LITTLE(x) (x)
     #else
-    #define HC_LITTLE(x) __builtin_bswap64(x)
+    #define HC_LITTLE(x) hc_reverse8(x)
     #endif
     static inline uint64_t hc_load8(const unsigned char* at) { uint64_t x; memcpy(&x, at, 8); return HC_LITTLE(x); }
     static inline void hc_store8(unsigned char* at, uint64_t x) { x = HC_LITTLE(x); memcpy(at, &x, 8); }
@@ -111,6 +113,7 @@ cdef extern from *:
 
     int lowest_bit "hc_lowest_bit"(uint64_t)
     int highest_bit "hc_highest_bit"(uint64_t)
+    uint64_t reverse8 "hc_reverse8"(uint64_t)
     # The first byte in memory is the lowest.
     uint64_t load8 "hc_load8"(const Byte*)
     void store8 "hc_store8"(Byte*, uint64_t)

@@ -1,8 +1,7 @@
 from cpython.mem cimport PyMem_Free
-from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport Byte, Ref, array_items, array_length, references
-from hashee_codec._json.output cimport KeyOrder, Level, Output, inspect_level, release, reserve
+from hashee_codec._json.output cimport Level, Output, inspect_level, release, reserve
 from hashee_codec._json.text cimport spell_brief_str
 
 cdef enum:
@@ -22,17 +21,16 @@ cdef struct Members:
     # An open object.
     Level level
     Py_ssize_t* order  # for each place in canonical order, the member's index
-    KeyOrder* known
     Py_ssize_t stamp  # objects with the same stamp, unless it is 0, have the same keys
     Ref[3 * FEW_MEMBERS] room
 
 
 cdef JsonType json_type(Output* out, Ref value) noexcept
 cdef Byte* write_any(Output* out, Byte* at, Ref value) except NULL
+cdef Byte* write_row(Output* out, Byte* at, Ref array) except NULL
 cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL
 cdef Byte* write_count(Output* out, Byte* at, long long count) except NULL
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1
-cdef Byte* write_new_key(Output* out, Byte* at, Members* members, Py_ssize_t place) except NULL
 cdef Byte* write_members(Output* out, Byte* at, Members* members) except NULL
 cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept
 cdef bytes written(object value, object default, str what, Py_ssize_t limit, Py_ssize_t max_depth)
@@ -76,16 +74,16 @@ cdef inline void close_object(Output* out, Members* members) noexcept:
 
 cdef inline Byte* write_key(Output* out, Byte* at, Members* members, Py_ssize_t place) except NULL:
     """Takes in hand the member at `place` in canonical order, and writes what goes before its value."""
-    cdef KeyOrder* known = members.known
-    cdef Byte[32] key
-    members.level.index = members.order[place]
+    cdef Ref key = members.level.keys[members.order[place]]
     at = reserve(out, at, 0)
     at[0] = c',' if place else c'{'
-    if known != NULL and known.stamp == members.stamp and known.sizes[place]:
-        memcpy(key, out.start + known.places[place], 32)
-        memcpy(at + 1, key, 32)
-        return at + 1 + known.sizes[place]
-    return write_new_key(out, at + 1, members, place)
+    cdef Byte* after = spell_brief_str(at + 1, key)
+    if not after:
+        members.level.index = -1  # a key's problem is its object's
+        after = reserve(out, write_long_str(out, at + 1, key), 0)
+    members.level.index = members.order[place]
+    after[0] = c':'
+    return after + 1
 
 
 cdef inline Byte* write_item_start(Output* out, Byte* at, Level* level, Py_ssize_t index) except NULL:

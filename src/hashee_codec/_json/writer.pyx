@@ -1,23 +1,25 @@
+# cython: nonecheck=False
 """Writes a value as RFC 8785 in one pass. Each function returns the place after what it wrote."""
 
 from cpython cimport datetime as dt
 from cpython.mem cimport PyMem_Malloc
 from cpython.object cimport PyTypeObject
 from libc.math cimport fabs, isfinite
-from libc.string cimport memcmp, memset
+from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport (
-    FALSE, NONE, TRUE, ascii_data, dict_length, dict_next, disown, float_value, is_any_dict, is_any_list,
+    FALSE, NONE, TRUE, ascii_data, dict_length, dict_next, float_value, is_any_dict, is_any_list,
     is_any_tuple, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, iterates_as_tuple, own,
     small_int_value, str_data, str_length, str_width, type_of,
 )
 from hashee_codec._json.numbers cimport prepare_numbers, spell_decimal_text, spell_integer, spell_short_decimal
+from hashee_codec._json.order cimport find_order
 from hashee_codec._json.output cimport (
-    FLOAT_BATCH, FLOAT_GAP, KNOWN_KEYS, KNOWN_ORDERS, begin, convert, end, fill_gaps, finish, overflow, refuse,
+    FLOAT_BATCH, FLOAT_GAP, begin, convert, end, fill_gaps, finish, known_value, overflow, refuse,
     step_out, take,
 )
 from hashee_codec._json.stamps cimport spell_clock, spell_date, spell_offset, spell_uuid
-from hashee_codec._json.text cimport compare_keys, prepare_text, spell_chars
+from hashee_codec._json.text cimport prepare_text, spell_chars, spell_few_chars
 from hashee_codec._json.vector cimport VECTORS
 from hashee_codec._limits cimport Limits, limits_of
 
@@ -30,20 +32,17 @@ from hashee_codec._errors import invalid
 from hashee_codec._json import convert as conversion
 
 
-cdef extern from "stdlib.h":  # libc's own declaration wants a function that runs without the GIL
-    void qsort(void*, size_t, size_t, int (*)(const void*, const void*) noexcept)
-
-
 vectors = VECTORS.decode()
 
 dt.import_datetime()
 prepare_text()
 prepare_numbers()
 
-cdef object utc = UTC, fixed_zone = timezone, uuid_type = UUID, uuid_number = UUID.int
+cdef object utc = UTC, fixed_zone = timezone, fixed_offset = timezone.utcoffset
+cdef object uuid_type = UUID, uuid_number = UUID.int
 cdef object ordered_dict = OrderedDict, default_dict = defaultdict
 # These two are slow to import, so they are looked up once a value that may be theirs has been converted.
-cdef object decimal_type = None, named_zone = None
+cdef object decimal_type = None, named_zone = None, named_offset = None
 
 
 def dumps(value, *, default=None, limits=None):
@@ -72,7 +71,7 @@ cdef bytes written(object value, object default, str what, Py_ssize_t limit, Py_
     cdef Byte* at = begin(&out, what, limit, max_depth)
     try:
         out.default = <Ref>default
-        return take(&out, finish(&out, _write(&out, at, <Ref>value), 0))
+        return take(&out, finish(&out, write_any(&out, at, <Ref>value), 0))
     finally:
         end(&out)
 
@@ -84,30 +83,54 @@ cdef Byte* write_any(Output* out, Byte* at, Ref value) except NULL:
     return _write(out, reserve(out, at, 0), value)
 
 
+cdef Byte* write_row(Output* out, Byte* at, Ref array) except NULL:
+    """As `write_any`, for an array that has room to open."""
+    if out.skimming and _skim_container(out, array, out.level.depth + 1):
+        return at
+    return _write_array(out, at, array, array)
+
+
 cdef Byte* write_count(Output* out, Byte* at, long long count) except NULL:
     return spell_integer(reserve(out, at, 0), count)
 
 
 cdef inline Byte* _write(Output* out, Byte* at, Ref value) except NULL:
     """The caller has checked for room."""
-    cdef Byte* after
+    cdef Byte* after = _spell_brief(at, value)
+    return after if after else _write_rest(out, at, value)
+
+
+cdef inline Byte* _spell_brief(Byte* at, Ref value) noexcept:
+    """Writes the scalars that make up most of any card. Returns NULL for anything else."""
     if is_str(value):
-        after = spell_brief_str(at, value)
-        return after if after else write_long_str(out, at, value)
-    if is_int(value) and is_small_int(value):
-        return spell_integer(at, small_int_value(value))
+        return spell_brief_str(at, value)
+    if is_int(value):
+        return spell_integer(at, small_int_value(value)) if is_small_int(value) else NULL
     if is_float(value):
-        after = spell_short_decimal(at, float_value(value))
-        return after if after else _leave_gap(out, at, float_value(value))
+        return spell_short_decimal(at, float_value(value))
     if value == TRUE or value == FALSE or value == NONE:
-        memcpy(at, b"true " if value == TRUE else b"false" if value == FALSE else b"null ", 5)
+        memcpy(at, <const char*>b"true    false   null    " + 8 * (value == FALSE) + 16 * (value == NONE), 8)
         return at + 4 + (value == FALSE)
+    return NULL
+
+
+cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
+    if is_dict(value):
+        return _write_object(out, at, value, value)
     if is_array(value):
         return _write_array(out, at, value, value)
-    return _write_object(out, at, value, value) if is_dict(value) else _write_other(out, at, value)
+    if is_str(value):
+        return write_long_str(out, at, value)
+    return _leave_gap(out, at, value) if is_float(value) else _write_other(out, at, value)
 
 
 cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL:
+    """For any str that is not brief ASCII. The caller has checked for room."""
+    cdef Byte* after = spell_few_chars(at, text) if str_length(text) < 16 else NULL
+    return after if after else _write_stretches(out, at, text)
+
+
+cdef Byte* _write_stretches(Output* out, Byte* at, Ref text) except NULL:
     """Room is made for a stretch at a time, as its worst case is six bytes a character."""
     cdef Py_ssize_t count, left = str_length(text)
     cdef const Byte* data = <const Byte*>str_data(text)
@@ -118,8 +141,10 @@ cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL:
     at[0] = c'"'
     at += 1
     while left:
-        at = reserve(out, at, 6 * min(left, 256) + (left if left > 256 else 0))
-        count = min(left, (out.full - at) // 6)
+        count = left
+        if 6 * left > out.full - at:
+            at = reserve(out, at, 6 * min(left, 256) + (left if left > 256 else 0))
+            count = min(left, (out.full - at) // 6)
         if width == 1:  # a constant width lets the compiler make a loop for each
             after = spell_chars(at, data, count, 1)
         else:
@@ -132,14 +157,15 @@ cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL:
     return at + 1
 
 
-cdef Byte* _leave_gap(Output* out, Byte* at, double number) except NULL:
-    if not isfinite(number):
+cdef inline Byte* _leave_gap(Output* out, Byte* at, Ref number) except NULL:
+    if not isfinite(float_value(number)):
         refuse(out, None, conversion.not_finite, ())
         return at
     if out.float_count == FLOAT_BATCH:
         at = fill_gaps(out, at)
     out.floats[out.float_count], out.gaps[out.float_count] = number, at - out.start
     out.float_count += 1
+    own(number)
     return at + FLOAT_GAP
 
 
@@ -165,26 +191,28 @@ cdef JsonType json_type(Output* out, Ref value) noexcept:
 
 
 cdef Byte* _write_other(Output* out, Byte* at, Ref value) except NULL:
-    global decimal_type, named_zone
+    global decimal_type, named_zone, named_offset
     cdef long long number
     cdef Byte* after
     if is_int(value) and is_safe_int(value, &number):
         return spell_integer(at, number)
+    cdef Ref known = known_value(out, value)
+    after = _spell_standard(at, <object>value) if known == NULL else _spell_brief(at, known)
+    if after:
+        out.converted = min(out.converted, out.level.depth if out.level else 0)
+        return after
     cdef JsonType kind = json_type(out, value)
-    if kind == FOREIGN:
-        after = _spell_standard(at, <object>value)
-        if after:
-            return after
     plain = <object>value if kind >= ARRAY_TYPE else convert(out, value)
     if decimal_type is None and type(plain) is float:
         decimal_type = getattr(sys.modules.get("_decimal"), "Decimal", None)
     if named_zone is None and dt.PyDateTime_CheckExact(<object>value):
         named_zone = getattr(sys.modules.get("_zoneinfo"), "ZoneInfo", None)
+        named_offset = getattr(named_zone, "utcoffset", None)
     if is_any_dict(<Ref>plain):
         return _write_object(out, at, <Ref>plain, value)
     if is_any_list(<Ref>plain) or is_any_tuple(<Ref>plain):
         return _write_array(out, at, <Ref>plain, value)
-    return _write(out, at, <Ref>plain)
+    return write_any(out, at, <Ref>plain)
 
 
 cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
@@ -203,8 +231,8 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
         if zone is utc:
             at = <Byte*>memcpy(at, b"+00:00", 6) + 6
         elif zone is not None:
-            standard = type(zone) is fixed_zone or type(zone) is named_zone
-            at = spell_offset(at, zone.utcoffset(value)) if standard else NULL
+            offset = fixed_offset if type(zone) is fixed_zone else named_offset if type(zone) is named_zone else None
+            at = NULL if offset is None else spell_offset(at, offset(zone, value))
     elif kind == <PyTypeObject*>uuid_type:
         try:
             number = type_of(<Ref>uuid_number).tp_descr_get(uuid_number, value, uuid_type)
@@ -228,12 +256,20 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
 cdef Byte* _write_array(Output* out, Byte* at, Ref value, Ref origin) except NULL:
     cdef Level level
     cdef Py_ssize_t index
+    cdef Byte* after
     open_array(out, &level, value, origin)
     try:
+        at[0] = c'['
+        at += 1
         for index in range(level.count):
-            at = write_item_start(out, at, &level, index)
-            at = _write(out, at, level.values[index])
-        return write_close(out, at, level.count, c']')
+            at = reserve(out, at, 0)
+            after = _spell_brief(at, level.values[index])
+            if not after:
+                level.index = index
+                after = _write_rest(out, at, level.values[index])
+            after[0] = c','
+            at = after + 1
+        return write_close(out, at - 1, level.count, c']')
     finally:
         close_array(out, &level)
 
@@ -265,21 +301,6 @@ cdef inline Byte* _write_members(Output* out, Byte* at, Members* members) except
     return write_close(out, at, members.level.count, c'}')
 
 
-cdef Byte* write_new_key(Output* out, Byte* at, Members* members, Py_ssize_t place) except NULL:
-    cdef Py_ssize_t index = members.level.index, start = at - out.start
-    cdef Byte* after = spell_brief_str(at, members.level.keys[index])
-    if not after:
-        members.level.index = -1  # a key's problem is its object's
-        after = reserve(out, write_long_str(out, at, members.level.keys[index]), 0)
-        members.level.index = index
-    after[0] = c':'
-    cdef Py_ssize_t size = after + 1 - out.start - start
-    cdef KeyOrder* known = members.known
-    if known != NULL and known.stamp == members.stamp and size <= 32 and start >> 31 == 0 and not out.report:
-        known.places[place], known.sizes[place] = start, size
-    return after + 1
-
-
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1:
     """Takes a dict's members, and finds their order. `close_object` must follow."""
     cdef Level* level = &members.level
@@ -293,7 +314,8 @@ cdef int open_object(Output* out, Members* members, Ref value, Ref origin) excep
     for index in range(count):
         dict_next(value, &position, &keys[index], &level.values[index])
     out.level = level
-    if _find_order(out, members):
+    members.stamp = find_order(out, keys, members.order, count, level.depth > 1)
+    if members.stamp >= 0:
         return 0
     close_object(out, members)
     plain = convert(out, value)  # for its keys
@@ -305,63 +327,6 @@ cdef int open_object(Output* out, Members* members, Ref value, Ref origin) excep
     except BaseException:
         close_object(out, members)
         raise
-
-
-cdef inline bint _find_order(Output* out, Members* members) noexcept:
-    """Returns False if a key is not an exact str."""
-    cdef Py_ssize_t index, count = members.level.count
-    cdef Ref* keys = members.level.keys
-    cdef KeyOrder* known = NULL
-    cdef unsigned int slot = 0
-    members.known, members.stamp = NULL, 0
-    if 0 < count <= KNOWN_KEYS:
-        slot = <unsigned int>(<size_t>keys[0] + 3 * <size_t>keys[count - 1] + count)
-        slot = (slot * 0x9E3779B1U >> 24) % KNOWN_ORDERS
-        known = &out.orders[slot]
-        if not (out.orders_in_use >> slot) & 1:
-            known.count = 0
-        elif known.count == count and memcmp(known.keys, keys, count * sizeof(Ref)) == 0:
-            for index in range(count):
-                members.order[index] = known.order[index]
-            members.known, members.stamp = known, known.stamp
-            return True
-    for index in range(count):
-        if not is_str(keys[index]):
-            return False
-    _sort(keys, members.order, count)
-    if known:
-        for index in range(known.count):
-            disown(known.keys[index])
-        for index in range(count):
-            own(keys[index])
-            known.keys[index], known.order[index] = keys[index], members.order[index]
-        memset(known.sizes, 0, KNOWN_KEYS)
-        out.stamps += 1
-        out.orders_in_use |= 1 << slot
-        known.count, known.stamp = count, out.stamps
-        members.known, members.stamp = known, known.stamp
-    return True
-
-
-cdef inline void _sort(Ref* keys, Py_ssize_t* order, Py_ssize_t count) noexcept:
-    cdef Py_ssize_t index, place
-    if count <= 32:
-        for index in range(count):
-            place = index
-            while place and compare_keys(keys[index], keys[order[place - 1]]) < 0:
-                order[place] = order[place - 1]
-                place -= 1
-            order[place] = index
-        return
-    for index in range(count):  # qsort passes no context, so it sorts the keys' addresses
-        order[index] = <Py_ssize_t>&keys[index]
-    qsort(order, count, sizeof(Py_ssize_t), _compare_addresses)
-    for index in range(count):
-        order[index] = <Ref*>order[index] - keys
-
-
-cdef int _compare_addresses(const void* left, const void* right) noexcept:
-    return compare_keys((<Ref*>(<Py_ssize_t*>left)[0])[0], (<Ref*>(<Py_ssize_t*>right)[0])[0])
 
 
 cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept:

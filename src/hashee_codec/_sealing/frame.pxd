@@ -5,7 +5,6 @@ from hashee_codec._sealing.key cimport FrameKey
 
 
 @cython.final
-@cython.no_gc
 cdef class Frame:
     cdef readonly bytes data
     cdef readonly str preview

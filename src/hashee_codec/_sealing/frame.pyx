@@ -1,5 +1,6 @@
 """Puts a frame together: nonce, cipher, base64 and signature around a header."""
 
+cimport cython
 from cpython.buffer cimport PyBUF_READ
 from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.string cimport memcpy
@@ -39,6 +40,8 @@ cdef enum:
 cdef object b64encode = pybase64.b64encode, SHA_256 = SHA256()
 
 
+@cython.no_gc
+@cython.freelist(8)
 cdef class Frame:
     """A sealed message, ready to send."""
 

@@ -4,7 +4,6 @@ from hashee_codec._json.capi cimport Byte
 
 
 @cython.final
-@cython.no_gc
 cdef class Header:
     cdef readonly str type, conversation_id, sender_id, artifact_id, key_id, subtype, signer, signature
     cdef readonly long long revision

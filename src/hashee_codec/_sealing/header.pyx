@@ -1,5 +1,6 @@
 """A frame's clear header: what its ids and numbers may be, and its canonical bytes."""
 
+cimport cython
 from libc.stdint cimport uint64_t
 
 from hashee_codec._json.capi cimport Ref, clear_error, int_value, str_data, str_length, str_utf8
@@ -18,6 +19,8 @@ cdef extern from "Python.h":
 FORMAT = "hashee-codec/1"
 
 
+@cython.no_gc
+@cython.freelist(8)
 cdef class Header:
     """What anyone can read of a frame. Nothing in it is authenticated until the frame is opened."""
 
