@@ -76,3 +76,22 @@ def test_errors_cross_a_process_boundary(call, argument):
     copy = pickle.loads(pickle.dumps(error))
     assert isinstance(copy, ValueError)
     assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
+
+
+def test_problems_come_in_the_order_in_which_they_were_written():
+    first = {
+        "variant": "huge",
+        "tag": "action",
+        "zeta": float("nan"),
+        "key": "k",
+        "alpha": {"z": 1j, "a": 2j},
+    }
+    second = {"tag": "status", "progress": 101, "key": "k", "Label": "L"}
+    artifact = {"subtype": "from", "blocks": [first, second, {"tag": "text"}], "a2h": "1"}
+    assert [path for _, path in problems(hc.validate, artifact)] == [
+        "/subtype",
+        *[f"/blocks/0/{name}" for name in ("variant", "zeta", "alpha/z", "alpha/a", "label")],
+        *[f"/blocks/1/{name}" for name in ("progress", "key", "Label")],
+        "/blocks/2/content",
+        "/a2h",
+    ]

@@ -76,3 +76,10 @@ def test_another_encoding_is_named(encoding, cause):
 @pytest.mark.parametrize("text", ["\ufeff{}", "\ufeff{}".encode()])
 def test_a_byte_order_mark_is_named(text):
     assert "BOM" in str(refusal(hc.loads, text))
+
+
+@pytest.mark.parametrize("large", ["1e20", "100000000000000000000", "-1E+20", "12345678901234567890123.5"])
+def test_a_large_number_costs_no_second_parse(large, monkeypatch):
+    monkeypatch.setattr(json, "loads", None)
+    text = f'["12345678901234567890123", 0.12345678901234567890123, {large}]'
+    assert hc.loads(text)[2] == float(large)

@@ -5,20 +5,20 @@ A broken rule is reported and the walk goes on, so that one error lists every pr
 """
 
 cimport cython
-from libc.string cimport memset
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memset
 
-from hashee_codec._artifact.shape cimport (
-    Field, Kind, Words, comparable, has_allowed_start, is_slip, is_word, word_index,
-)
+from hashee_codec._artifact.fields cimport Fields, has, member, open_fields, refuse_member, settled, type_in_json
+from hashee_codec._artifact.shape cimport Field, Kind, Words, comparable, has_allowed_start, is_slip, word_index
 from hashee_codec._json.capi cimport (
-    NONE, Ref, array_items, array_length, disown, is_array, is_dict, is_str, own, str_data, str_length, str_width,
+    FALSE, NONE, TRUE, Ref, array_items, array_length, bytes_data, is_array, is_str, str_data, str_length, str_width,
 )
-from hashee_codec._json.output cimport Level, convert, path_of, refuse, step_out
+from hashee_codec._json.output cimport Level, convert, path_of, refuse, reserve
 from hashee_codec._json.reader cimport same
+from hashee_codec._json.vector cimport lowest_bit
 from hashee_codec._json.writer cimport (
-    ARRAY_TYPE, FOREIGN, OBJECT, STRING, JsonType, Members, close_array, close_object, json_type,
-    open_array, open_object, write_any, write_close, write_item_start, write_key, write_members, write_row,
-    write_str,
+    ARRAY_TYPE, FOREIGN, OBJECT, JsonType, Members, close_array, close_object, open_array, open_object, write_any,
+    write_close, write_item_start, write_key, write_members, write_row, write_str,
 )
 
 from hashee_codec._artifact import rules, wording
@@ -29,6 +29,15 @@ cdef tuple BLOCK_SUBTYPE_SHAPES = (rules.UNKNOWN_SUBTYPE, *rules.BLOCK_SUBTYPES.
 cdef tuple PAYLOAD_SHAPES = (rules.UNKNOWN_SUBTYPE, *rules.PAYLOADS.values())
 cdef Shape BLOCK_ARTIFACT = rules.BLOCK_ARTIFACT, PAYLOAD_ARTIFACT = rules.PAYLOAD_ARTIFACT
 cdef Shape UNKNOWN_BLOCK = rules.UNKNOWN_BLOCK, ACTION = rules.BLOCKS["action"], OPTION = rules.OPTION
+cdef Shape SHAPELESS = rules.UNKNOWN_SUBTYPE
+
+cdef Words NAMES = rules.NAMES
+cdef int BLOCKS, PAYLOAD, SUBTYPE, ARTIFACT_ID, TITLE, TAG, VALUE
+BLOCKS, PAYLOAD, SUBTYPE, ARTIFACT_ID, TITLE, TAG, VALUE = map(
+    NAMES.words.index, ["blocks", "payload", "subtype", "artifact_id", "title", "tag", "value"]
+)
+# Each name as it is written before its value, in 32 bytes of which the last is its size.
+cdef bytes WRITTEN_NAMES = b"".join([f',"{name}":'.encode().ljust(31) + bytes([len(name) + 4]) for name in NAMES.words])
 
 
 @cython.no_gc
@@ -37,64 +46,27 @@ cdef class Checker:
 
 
 cdef Byte* write_artifact(Checker checker, Output* out, Byte* at, object artifact) except NULL:
-    cdef Members members
-    cdef bint blocks
-    cdef Shape shape
+    cdef Fields fields
     checker.out = out
-    plain = artifact if _type(out, <Ref>artifact) else convert(out, <Ref>artifact)
-    if _type(out, <Ref>plain) != OBJECT:
+    plain = artifact if type_in_json(out, <Ref>artifact) else convert(out, <Ref>artifact)
+    if type_in_json(out, <Ref>plain) != OBJECT:
         return _write_wrong(out, at, plain, "an object")
-    open_object(out, &members, <Ref>plain, <Ref>artifact)
+    open_fields(out, &fields, NAMES, <Ref>plain, <Ref>artifact)
     try:
-        blocks = _find(&members, "blocks") >= 0
-        if blocks == (_find(&members, "payload") >= 0):
-            keys = [<object>members.level.keys[index] for index in range(members.level.count)]
+        if has(&fields, BLOCKS) == has(&fields, PAYLOAD):
+            keys = [<object>fields.members.level.keys[index] for index in range(fields.members.level.count)]
             refuse(out, None, wording.no_body, (keys,))
-            return write_members(out, at, &members)
-        checker.subtype = <object>_member(out, &members, "subtype")
-        if blocks:
+            return _write_fields(checker, at, &fields, SHAPELESS, False)
+        checker.subtype = <object>member(out, &fields, SUBTYPE)
+        if has(&fields, BLOCKS):
             checker.shape = <Shape>BLOCK_SUBTYPE_SHAPES[1 + word_index(BLOCK_SUBTYPES, <Ref>checker.subtype)]
-        else:
-            checker.shape = <Shape>PAYLOAD_SHAPES[1 + word_index(PAYLOADS, <Ref>checker.subtype)]
-            checker.own_id = <object>_member(out, &members, "artifact_id")
-            checker.own_title = <object>_member(out, &members, "title")
-        shape = BLOCK_ARTIFACT if blocks else PAYLOAD_ARTIFACT
-        return _write_fields(checker, at, &members, shape, True)
+            return _write_fields(checker, at, &fields, BLOCK_ARTIFACT, True)
+        checker.shape = <Shape>PAYLOAD_SHAPES[1 + word_index(PAYLOADS, <Ref>checker.subtype)]
+        checker.own_id = <object>member(out, &fields, ARTIFACT_ID)
+        checker.own_title = <object>member(out, &fields, TITLE)
+        return _write_fields(checker, at, &fields, PAYLOAD_ARTIFACT, True)
     finally:
-        close_object(out, &members)
-
-
-cdef inline JsonType _type(Output* out, Ref value) noexcept:
-    return STRING if is_str(value) else OBJECT if is_dict(value) else json_type(out, value)
-
-
-cdef inline Py_ssize_t _find(Members* members, str name) noexcept:
-    cdef Py_ssize_t index
-    for index in range(members.level.count):
-        if is_word(members.level.keys[index], <Ref>name):
-            return index
-    return -1
-
-
-cdef inline Ref _member(Output* out, Members* members, str name) except NULL:
-    """A member as a JSON type, or None."""
-    cdef Py_ssize_t index = _find(members, name)
-    return NONE if index < 0 else _settled(out, &members.level, index)
-
-
-cdef inline Ref _settled(Output* out, Level* level, Py_ssize_t index) except NULL:
-    """A value as a JSON type. The level keeps what it was converted to, so that is done once."""
-    cdef Py_ssize_t in_hand = level.index
-    cdef Ref value = level.values[index]
-    if _type(out, value) != FOREIGN:
-        return value
-    step_out(out)
-    level.index = index
-    plain = convert(out, value)
-    level.index, level.values[index] = in_hand, <Ref>plain
-    own(<Ref>plain)
-    disown(value)
-    return <Ref>plain
+        close_object(out, &fields.members)
 
 
 cdef Byte* _write_wrong(Output* out, Byte* at, object value, str expected) except NULL:
@@ -103,68 +75,71 @@ cdef Byte* _write_wrong(Output* out, Byte* at, object value, str expected) excep
     return at
 
 
-cdef Byte* _write_fields(Checker checker, Byte* at, Members* members, Shape shape, bint closed) except NULL:
+cdef Byte* _write_fields(Checker checker, Byte* at, Fields* fields, Shape shape, bint closed) except NULL:
     """Unknown fields are looked at only if the object is `closed`, as a payload is not."""
     cdef Output* out = checker.out
-    cdef Py_ssize_t place, known = 0
-    cdef unsigned int present = 0, nulls = 0
+    cdef Level* level = &fields.members.level
+    cdef uint64_t left = fields.present, present = fields.present, nulls = 0
+    cdef Py_ssize_t place
     cdef Ref value, field
     cdef Ref identity = NONE
-    cdef int index
-    if shape.headings:
-        _note_headings(checker, members, shape)
-    if shape.switch is not None and checker.mode != READING:
-        value = _member(out, members, shape.switch)
-        index = word_index(shape.case_words, value)
-        if index >= 0 or value == NONE:
-            shape = <Shape>shape.case_shapes[1 + index]
-    for place in range(members.level.count):
-        at = write_key(out, at, members, place)
-        index = word_index(shape.words, members.level.keys[members.level.index])
-        if index < 0:
-            at = write_any(out, at, members.level.values[members.level.index])
+    cdef const char* written
+    cdef int name, case
+    for name in shape.heading_names[: shape.heading_count]:
+        value = member(out, fields, name)
+        if is_str(value):
+            checker.headings = checker.headings or []
+            checker.headings.append(<object>value)
+    if shape.switch_name >= 0 and checker.mode != READING:
+        value = member(out, fields, shape.switch_name)
+        case = word_index(shape.case_words, value)
+        if case >= 0 or value == NONE:
+            shape = <Shape>shape.case_shapes[1 + case]
+    for place in range(level.count):
+        if fields.all_named:
+            name = lowest_bit(left)
+            left &= left - 1
+            level.index, written = fields.index_of[name], bytes_data(<Ref>WRITTEN_NAMES) + 32 * name
+            at = <Byte*>memcpy(reserve(out, at, 0), written, 32)
+            at[0] = c',' if place else c'{'
+            at += written[31]
+        else:
+            at = write_key(out, at, &fields.members, place)
+            name = word_index(NAMES, level.keys[level.index])
+        field = shape.field_named[name] if name >= 0 else NULL
+        if field == NULL:
+            at = write_any(out, at, level.values[level.index])
             continue
-        field = array_items(<Ref>shape.fields)[index]
-        at = _write_field(checker, at, members, <Field>field, closed)
-        value = members.level.values[members.level.index]
-        known += 1
-        present |= 1U << index
-        nulls |= <unsigned int>(value == NONE) << index
+        at = _write_field(checker, at, fields, <Field>field, closed)
+        value = level.values[level.index]
+        nulls |= <uint64_t>(value == NONE) << name
         if (<Field>field).unique:
             identity = value
     checker.identity = <object>identity
-    if known < members.level.count and closed and checker.mode != READING:
-        present = _refuse_unknown(checker, members, shape, present)
-    members.level.index = members.level.count
-    if shape.required_mask & ~present:
-        for index in range(len(shape.fields)):
-            if ((shape.required_mask & ~present) >> index) & 1:
-                refuse(out, shape.fields[index].name, wording.missing, (shape.fields[index], shape))
-    if shape.one_of_mask and not shape.one_of_mask & present & ~nulls:
+    if closed and checker.mode != READING and (present & ~shape.known or not fields.all_named):
+        present = _refuse_unknown(checker, fields, shape)
+    level.index = level.count
+    if shape.required & ~present:
+        for absent in shape.fields:
+            if ((shape.required & ~present) >> (<Field>absent).name_index) & 1:
+                refuse(out, absent.name, wording.missing, (absent, shape))
+    if shape.needs_one and not shape.needs_one & present & ~nulls:
         refuse(out, None, wording.missing_one_of, (shape,))
-    return write_close(out, at, members.level.count, c'}')
+    return write_close(out, at, level.count, c'}')
 
 
-cdef int _note_headings(Checker checker, Members* members, Shape shape) except -1:
-    for name in shape.headings:
-        text = <object>_member(checker.out, members, <str>name)
-        if type(text) is str:
-            if checker.headings is None:
-                checker.headings = []
-            checker.headings.append(text)
-    return 0
-
-
-cdef inline Byte* _write_field(Checker checker, Byte* at, Members* members, Field field, bint closed) except NULL:
+cdef inline Byte* _write_field(Checker checker, Byte* at, Fields* fields, Field field, bint closed) except NULL:
     cdef Output* out = checker.out
-    cdef Ref value = members.level.values[members.level.index]
-    if is_str(value) and field.kind <= Kind.CHOICE and not out.skimming:  # most fields
-        at = write_str(out, at, value)
-    elif field.kind == Kind.ANY:
+    cdef Level* level = &fields.members.level
+    cdef Ref value = level.values[level.index]
+    if is_str(value) and field.kind <= Kind.CHOICE:  # most fields
+        if not out.skimming:
+            at = write_str(out, at, value)
+    elif field.kind == Kind.ANY or (field.kind == Kind.FLAG and (value == TRUE or value == FALSE)):
         return write_any(out, at, value)
     else:
-        value = _settled(out, &members.level, members.level.index)
-        if not _type(out, value) & field.types:
+        value = settled(out, level, level.index)
+        if not type_in_json(out, value) & field.types:
             at = write_any(out, at, value)
             if value != NONE or field.required:
                 refuse(out, None, wording.wrong_kind, (field, <object>value))
@@ -172,14 +147,14 @@ cdef inline Byte* _write_field(Checker checker, Byte* at, Members* members, Fiel
         if field.filled and not array_length(value) and checker.mode != READING:
             refuse(out, None, wording.nothing_to_choose, ())
         if field.kind >= Kind.TEXTS:
-            return _write_nested(checker, at, members, field, closed)
+            return _write_nested(checker, at, fields, field, closed)
         at = write_any(out, at, value)
     if field.kind != Kind.TEXT:
-        _check_scalar(checker, members, field, <object>value)
+        _check_scalar(checker, fields, field, <object>value)
     return at
 
 
-cdef inline int _check_scalar(Checker checker, Members* members, Field field, object value) except -1:
+cdef inline int _check_scalar(Checker checker, Fields* fields, Field field, object value) except -1:
     """For a value of the right JSON type."""
     cdef Output* out = checker.out
     if field.kind == Kind.NAME:
@@ -201,15 +176,15 @@ cdef inline int _check_scalar(Checker checker, Members* members, Field field, ob
         if low is None:
             refuse(out, None, wording.unreadable, (field,))
         elif field.at_most is not None:
-            high = comparable(field, <object>_member(out, members, field.at_most))
+            high = comparable(field, <object>member(out, fields, field.at_most_name))
             if high is not None and low > high:
                 refuse(out, None, wording.crossed_bounds, (field,))
     return 0
 
 
-cdef Byte* _write_nested(Checker checker, Byte* at, Members* parent, Field field, bint closed) except NULL:
+cdef Byte* _write_nested(Checker checker, Byte* at, Fields* parent, Field field, bint closed) except NULL:
     cdef Output* out = checker.out
-    cdef Ref value = parent.level.values[parent.level.index]
+    cdef Ref value = parent.members.level.values[parent.members.level.index]
     cdef Ref beside = NONE
     cdef Level level
     cdef bint chosen = False
@@ -218,7 +193,7 @@ cdef Byte* _write_nested(Checker checker, Byte* at, Members* parent, Field field
     if field.kind == Kind.BLOCKS and array_length(value) > checker.limits.max_blocks:
         refuse(out, None, wording.too_many_blocks, (array_length(value), checker.limits.max_blocks))
     elif field.kind == Kind.OPTIONS and checker.mode != READING:
-        beside = _member(out, parent, "value")
+        beside = member(out, parent, VALUE)
     elif field.kind == Kind.ROWS and checker.columns is None:  # that fault is reported where it lies
         return write_any(out, at, value)
     open_array(out, &level, value, value)
@@ -231,40 +206,33 @@ cdef Byte* _write_nested(Checker checker, Byte* at, Members* parent, Field field
     finally:
         close_array(out, &level)
     if field.kind == Kind.OPTIONS and beside != NONE and level.count and not chosen:
-        if _type(out, beside) < ARRAY_TYPE and <object>beside != "":
-            _refuse_member(out, parent, _find(parent, "value"), wording.not_an_option, ())
+        if type_in_json(out, beside) < ARRAY_TYPE and <object>beside != "":
+            refuse_member(out, &parent.members.level, parent.index_of[VALUE], wording.not_an_option, ())
     return at
-
-
-cdef int _refuse_member(Output* out, Members* members, Py_ssize_t index, object words, tuple facts) except -1:
-    members.level.index, index = index, members.level.index
-    refuse(out, None, words, facts)
-    members.level.index = index
-    return 0
 
 
 cdef Byte* _write_object(Checker checker, Byte* at, Ref value, Shape shape, bint closed) except NULL:
     """With no `shape` it is a block, and `checker.block` is set to the shape that its tag names."""
     cdef Output* out = checker.out
-    cdef Members members
+    cdef Fields fields
     cdef Ref tag
-    open_object(out, &members, value, value)
+    open_fields(out, &fields, NAMES, value, value)
     try:
         if shape is None:
-            checker.columns = None
-            tag = _member(out, &members, "tag")
-            shape = checker.block = <Shape>BLOCK_SHAPES[1 + word_index(TAGS, tag)]
+            tag = member(out, &fields, TAG)
+            shape = <Shape>BLOCK_SHAPES[1 + word_index(TAGS, tag)]
+            checker.block, checker.columns = shape, None
             if shape is UNKNOWN_BLOCK:
                 if is_str(tag) and checker.mode != READING:
-                    _refuse_member(out, &members, _find(&members, "tag"), wording.unknown_tag, (<object>tag,))
+                    refuse_member(out, &fields.members.level, fields.index_of[TAG], wording.unknown_tag, (<object>tag,))
                 # With no tag, the one slip worth naming is in "tag" itself; with an unknown one, no field is known.
-                closed = _find(&members, "tag") < 0 and checker.mode != STRICT
-        at = _write_fields(checker, at, &members, shape, closed)
+                closed = not has(&fields, TAG) and checker.mode != STRICT
+        at = _write_fields(checker, at, &fields, shape, closed)
         if shape is OPTION:
-            checker.identity = <object>_member(out, &members, "value")
+            checker.identity = <object>member(out, &fields, VALUE)
         return at
     finally:
-        close_object(out, &members)
+        close_object(out, &fields.members)
 
 
 cdef Byte* _write_items(
@@ -278,12 +246,12 @@ cdef Byte* _write_items(
     cdef Ref item
     for index in range(level.count):
         at = write_item_start(out, at, level, index)
-        item = _settled(out, level, index)
+        item = settled(out, level, index)
         checker.identity = None
         if is_str(item) and (field.kind == Kind.TEXTS or field.kind == Kind.OPTIONS):
-            at = write_any(out, at, item)
+            at = at if out.skimming else write_str(out, at, item)
             checker.identity = <object>item
-        elif _type(out, item) == OBJECT and field.kind != Kind.TEXTS:
+        elif type_in_json(out, item) == OBJECT and field.kind != Kind.TEXTS:
             at = _write_object(checker, at, item, field.of, closed)
             if field.kind == Kind.BLOCKS:
                 asks, acts = asks or checker.block.asks, acts or checker.block is ACTION
@@ -293,7 +261,7 @@ cdef Byte* _write_items(
         if names is not None:
             names.append(checker.identity)
         elif wanted is not None and not chosen[0]:
-            chosen[0] = _type(out, <Ref>wanted) >= ARRAY_TYPE or same(wanted, checker.identity)
+            chosen[0] = type_in_json(out, <Ref>wanted) >= ARRAY_TYPE or same(wanted, checker.identity)
     if field.kind == Kind.TEXTS:  # "columns" is written before "rows"
         checker.columns = names
     elif names is not None and _may_repeat(names):
@@ -324,33 +292,42 @@ cdef bint _may_repeat(list names) noexcept:
 
 
 cdef int _refuse_repeats(Output* out, Level* level, list names, Shape shape) except -1:
+    cdef Field field = [each for each in shape.fields if each.unique][0]
     cdef dict firsts = {}
+    cdef Fields item
     for index, name in enumerate(names):
         if type(name) is str and name and firsts.setdefault(name, index) != index:
-            field = [field for field in shape.fields if field.unique][0]
             level.index = firsts[name]
             first = path_of(out)
             level.index = index
-            refuse(out, field.name, wording.repeated, (field, first))
+            open_fields(out, &item, NAMES, level.values[level.index], level.values[level.index])
+            try:
+                place = item.index_of[field.name_index] if has(&item, field.name_index) else -1
+                refuse_member(out, &item.members.level, place, wording.repeated, (field, first))
+            finally:
+                close_object(out, &item.members)
     return 0
 
 
-cdef unsigned int _refuse_unknown(Checker checker, Members* members, Shape shape, unsigned int present) except? 0:
-    """Refuses slips, and marks the field that was meant as present so that it is reported once."""
-    cdef Py_ssize_t member, index
-    cdef Ref key
-    for member in range(members.level.count):
-        key = members.level.keys[member]
-        if word_index(shape.words, key) >= 0:
+cdef uint64_t _refuse_unknown(Checker checker, Fields* fields, Shape shape) except? 0:
+    """Refuses slips. Returns the names that are present or were meant, so that each fault is reported once."""
+    cdef Level* level = &fields.members.level
+    cdef uint64_t present = fields.present
+    cdef Py_ssize_t index
+    cdef Field field
+    cdef int name
+    for index in range(level.count):
+        name = word_index(NAMES, level.keys[index])
+        if name >= 0 and shape.field_named[name] != NULL:
             continue
-        for index in range(len(shape.fields)):
-            if not (present >> index) & 1 and is_slip(key, shape.words.texts[index]):
-                present |= 1U << index
-                _refuse_member(checker.out, members, member, wording.misspelled, (shape.fields[index],))
+        for field in shape.fields:
+            if not (present >> field.name_index) & 1 and is_slip(level.keys[index], <Ref>field.name):
+                present |= 1ULL << field.name_index
+                refuse_member(checker.out, level, index, wording.misspelled, (field,))
                 break
         else:
             if checker.mode == STRICT:
-                _refuse_member(checker.out, members, member, wording.unknown_field, (shape, <object>key))
+                refuse_member(checker.out, level, index, wording.unknown_field, (shape, <object>level.keys[index]))
     return present
 
 
@@ -363,10 +340,10 @@ cdef Byte* _write_rows(Output* out, Byte* at, Level* level, list columns) except
     for index in range(level.count):
         at = write_item_start(out, at, level, index)
         row = level.values[index]
-        kind = ARRAY_TYPE if is_array(row) else _type(out, row)
+        kind = ARRAY_TYPE if is_array(row) else type_in_json(out, row)
         if kind == FOREIGN:  # one row at a time, so that no copy of the table builds up
             converted = convert(out, row)
-            row, kind = <Ref>converted, _type(out, <Ref>converted)
+            row, kind = <Ref>converted, type_in_json(out, <Ref>converted)
         if kind == ARRAY_TYPE and array_length(row) == width:
             at = write_row(out, at, row)
         elif kind == OBJECT:
@@ -394,7 +371,7 @@ cdef inline Byte* _write_keyed_row(Output* out, Byte* at, Ref row, set names, Py
             for index in range(members.level.count):
                 if <object>members.level.keys[index] not in names:
                     stamp[0] = -1
-                    _refuse_member(out, &members, index, wording.unknown_column, ())
+                    refuse_member(out, &members.level, index, wording.unknown_column, ())
         return write_members(out, at, &members)
     finally:
         close_object(out, &members)

@@ -1,6 +1,6 @@
 """The one table of rules. It drives validation, previews, the JSON Schema and the reference page."""
 
-from hashee_codec._artifact.shape import Field, Kind, Shape
+from hashee_codec._artifact.shape import Field, Kind, Shape, index_names
 
 A2H_VERSION = "0.3"
 
@@ -295,4 +295,9 @@ PAYLOAD_ARTIFACT = Shape(
     Field("payload", Kind.PAYLOAD, "The card's content.", required=True),
     Field("artifact_id", Kind.NAME, "The card's id; a new ULID is used if absent."),
     _text("title", "The card's heading."),
+)
+
+NAMES = index_names(
+    [BLOCK_ARTIFACT, PAYLOAD_ARTIFACT, UNKNOWN_BLOCK, UNKNOWN_SUBTYPE]
+    + [shape for shapes in (BLOCKS, BLOCK_SUBTYPES, PAYLOADS) for shape in shapes.values()]
 )

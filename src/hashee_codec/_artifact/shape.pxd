@@ -1,7 +1,9 @@
+# cython: nonecheck=False
 cimport cython
+from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
-from hashee_codec._json.capi cimport Ref, ascii_data, is_ascii, is_str, str_length
+from hashee_codec._json.capi cimport Byte, Ref, ascii_data, is_ascii, is_str, str_length
 from hashee_codec._json.vector cimport load8
 
 cpdef enum Kind:
@@ -31,8 +33,9 @@ cpdef enum Kind:
 @cython.final
 cdef class Words:
     cdef readonly tuple words
-    cdef signed char[128] table
-    cdef Ref[32] texts
+    cdef signed char[256] table
+    cdef Ref[64] texts
+    cdef uint64_t[64] endings
 
 
 @cython.final
@@ -45,6 +48,7 @@ cdef class Field:
     cdef readonly Shape of
     cdef Words words
     cdef int types
+    cdef int name_index, at_most_name  # in the rule table's `NAMES`
 
 
 @cython.final
@@ -53,35 +57,41 @@ cdef class Shape:
     cdef readonly tuple fields, one_of, headings
     cdef readonly bint answered_once, asks
     cdef readonly dict cases
-    cdef Words words, case_words
+    cdef Words case_words
     cdef tuple case_shapes
-    cdef unsigned int required_mask, one_of_mask
+    # By index in the rule table's `NAMES`.
+    cdef Ref[64] field_named
+    cdef uint64_t known, required, needs_one
+    cdef int switch_name, heading_count
+    cdef int[4] heading_names
 
 
+cpdef Words index_names(list shapes)
 cdef bint is_slip(Ref key, Ref name) noexcept
 cdef bint has_allowed_start(Field field, str url) except -1
 cdef object comparable(Field field, object value)
 
 
-cdef inline unsigned int first_slot(Ref text) noexcept:
-    return (str_length(text) * 19 + ascii_data(text)[0] * 5 + ascii_data(text)[str_length(text) >> 1]) & 127
+cdef inline uint64_t last_bytes(Ref text) noexcept:
+    """Up to 8 from the end of an ASCII str that is not empty. The load may start in the str's own header."""
+    return load8(ascii_data(text) + str_length(text) - 8) >> (8 * max(8 - str_length(text), 0))
 
 
-cdef inline bint is_word(Ref text, Ref word) noexcept:
-    """Whether a str is `word`, which is ASCII and not empty."""
-    cdef Py_ssize_t length = str_length(word)
-    if str_length(text) != length or not is_ascii(text):
-        return False
-    if length <= 8:  # these loads start in the strs' own headers
-        return (load8(ascii_data(text) + length - 8) ^ load8(ascii_data(word) + length - 8)) >> (64 - 8 * length) == 0
-    return memcmp(ascii_data(text), ascii_data(word), length) == 0
+cdef inline Byte first_slot(uint64_t ending) noexcept:
+    return (ending * 0x9E3779B97F4A7C15ULL) >> 56
 
 
 cdef inline int word_index(Words words, Ref text) noexcept:
     """Where `text` stands among the words, or -1."""
-    if not is_str(text) or not is_ascii(text):
+    if not is_str(text) or not is_ascii(text) or not str_length(text):
         return -1
-    cdef unsigned int slot = first_slot(text)
-    while words.table[slot] >= 0 and not is_word(text, words.texts[words.table[slot]]):
-        slot = (slot + 1) & 127
-    return words.table[slot]
+    cdef uint64_t ending = last_bytes(text)
+    cdef Byte slot = first_slot(ending)
+    cdef int index = words.table[slot]
+    while index >= 0:
+        if words.endings[index] == ending and str_length(words.texts[index]) == str_length(text):
+            if str_length(text) <= 8 or not memcmp(ascii_data(text), ascii_data(words.texts[index]), str_length(text)):
+                break
+        slot += 1
+        index = words.table[slot]
+    return index

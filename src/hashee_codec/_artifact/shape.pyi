@@ -28,6 +28,8 @@ class Words:
     words: tuple[str, ...]
     def __new__(cls, words: Iterable[str]) -> Words: ...
 
+def index_names(shapes: list[Shape]) -> Words: ...
+
 @final
 class Field:
     name: str

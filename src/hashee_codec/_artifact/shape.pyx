@@ -3,7 +3,6 @@
 from libc.math cimport isfinite
 from libc.string cimport memset
 
-from hashee_codec._json.capi cimport Byte
 from hashee_codec._json.writer cimport ARRAY_TYPE, BOOLEAN, NUMBER_TYPE, OBJECT, STRING
 
 from datetime import date
@@ -32,14 +31,14 @@ cdef class Words:
 
     def __cinit__(self, words):
         self.words = tuple(words)
-        if len(self.words) > 31 or not all([word and str.isascii(word) for word in self.words]):
-            raise ValueError("at most 31 ASCII words")
-        memset(self.table, -1, 128)
+        if len(self.words) > 64 or not all([word and str.isascii(word) for word in self.words]):
+            raise ValueError("at most 64 ASCII words")
+        memset(self.table, -1, 256)
         for index, word in enumerate(self.words):
-            self.texts[index] = <Ref>word
-            slot = first_slot(<Ref>word)
+            self.texts[index], self.endings[index] = <Ref>word, last_bytes(<Ref>word)
+            slot = first_slot(self.endings[index])
             while self.table[slot] >= 0:
-                slot = (slot + 1) & 127
+                slot = (slot + 1) & 255
             self.table[slot] = index
 
 
@@ -62,10 +61,6 @@ cdef class Shape:
     def __cinit__(self, name, doc, *fields, one_of=(), headings=(), label="", answered_once=False, asks=False):
         self.name, self.doc, self.fields, self.one_of, self.headings = name, doc, fields, one_of, headings
         self.label, self.answered_once, self.asks, self.cases = label, answered_once, asks, {}
-        self.words = Words([field.name for field in fields])
-        for index, field in enumerate(fields):
-            self.required_mask |= field.required << index
-            self.one_of_mask |= (field.name in one_of) << index
 
     def by(self, switch, cases):
         """Adds rules for writing: for each value of the field `switch`, fields that replace or join these.
@@ -79,6 +74,28 @@ cdef class Shape:
         self.case_words = Words([word for word in cases if word is not None])
         self.case_shapes = (self.cases.get(None, self), *[self.cases[word] for word in self.case_words.words])
         return self
+
+
+cpdef Words index_names(list shapes):
+    """Every name that these shapes and their parts use, in canonical order. Each shape learns its own among them."""
+    cdef Shape shape
+    cdef Field field
+    found = set()
+    for shape in shapes:  # the list grows as it is read
+        shapes += [*shape.cases.values(), *[field.of for field in shape.fields if field.of is not None]]
+        found.update(shape.headings, [field.name for field in shape.fields])
+    names = sorted(found)
+    for shape in shapes:
+        for field in shape.fields:
+            field.name_index, field.at_most_name = names.index(field.name), names.index(field.at_most or field.name)
+            shape.field_named[field.name_index] = <Ref>field
+            shape.known |= 1ULL << field.name_index
+            shape.required |= <uint64_t>field.required << field.name_index
+            shape.needs_one |= <uint64_t>(field.name in shape.one_of) << field.name_index
+        shape.switch_name = -1 if shape.switch is None else names.index(shape.switch)
+        shape.heading_count = len(shape.headings)
+        shape.heading_names = [*[names.index(name) for name in shape.headings], *[0] * (4 - shape.heading_count)]
+    return Words(names)
 
 
 cdef bint is_slip(Ref key, Ref name) noexcept:

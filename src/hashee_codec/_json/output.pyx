@@ -78,7 +78,7 @@ cdef Byte* grow(Output* out, Byte* at, Py_ssize_t size) except NULL:
     cdef Py_ssize_t used = at - out.start
     if used - out.float_count * FLOAT_GAP > out.budget:
         raise overflow(out)
-    size = max(used + size, min(used + used // 2 + 4096, out.budget + FLOAT_BATCH * FLOAT_GAP + 1)) + SLACK
+    size = max(used + size, min((3 if used < 1 << 16 else 2) * used, out.budget + FLOAT_BATCH * FLOAT_GAP + 1)) + SLACK
     if out.heap:
         resize_bytes(&out.heap, size)
     else:

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
-from hashee_codec._json.vector cimport copy16, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
+from hashee_codec._json.vector cimport copy16, copy_wide, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
 
 
 cdef inline void prepare_text() noexcept:
@@ -78,6 +78,10 @@ cdef inline Byte* spell_chars(Byte* out, const Byte* at, Py_ssize_t count, int w
     cdef const Byte* moved
     cdef uint64_t marks
     cdef Py_ssize_t index, done
+    if width == 1 and count >= 256 and has_wide():  # as a data URL, which has nothing to escape
+        done = copy_wide(out, at, count)
+        out += done
+        at += done
     while at < end:
         if end - at >= 64 * width:  # after each marked character, the next 32 are copied again
             marks = copy32(out, at, width)

@@ -77,8 +77,20 @@ cdef extern from *:
         *from = at;
         return out;
     }
+    __attribute__((target("avx2"), unused))
+    static Py_ssize_t hc_copy_wide(unsigned char* out, const unsigned char* at, Py_ssize_t count) {
+        typedef signed char bytes __attribute__((vector_size(32)));
+        Py_ssize_t done = 0;
+        for (; count - done >= 32; done += 32) {
+            bytes c = (bytes)_mm256_loadu_si256((const __m256i*)(at + done));
+            if (_mm256_movemask_epi8((__m256i)((c < 32) | (c == 34) | (c == 92)))) break;
+            _mm256_storeu_si256((__m256i*)(out + done), (__m256i)c);
+        }
+        return done;
+    }
     #else
     #define hc_has_wide() 0
+    #define hc_copy_wide(out, at, count) 0
     #define hc_encode_wide(out, from, count, width) (out)
     #endif
 
@@ -109,6 +121,8 @@ cdef extern from *:
     # It moves `at` on. For four characters, a row of `shuffles` picks the bytes, and ends in their number.
     bint has_wide "hc_has_wide"()
     Byte* encode_wide "hc_encode_wide"(Byte* out, const Byte** at, Py_ssize_t count, int width)
+    # Copies one-byte characters, 32 at a time, up to a group with one that is marked. Returns how many.
+    Py_ssize_t copy_wide "hc_copy_wide"(Byte* out, const Byte* at, Py_ssize_t count)
     Byte shuffles "hc_shuffles"[256][16]
 
     int lowest_bit "hc_lowest_bit"(uint64_t)

@@ -30,6 +30,8 @@ cdef Byte* write_any(Output* out, Byte* at, Ref value) except NULL
 cdef Byte* write_row(Output* out, Byte* at, Ref array) except NULL
 cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL
 cdef Byte* write_count(Output* out, Byte* at, long long count) except NULL
+cdef int open_unordered(Output* out, Members* members, Ref value, Ref origin) except -1
+cdef int order_members(Output* out, Members* members, Ref value) except -1
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1
 cdef Byte* write_members(Output* out, Byte* at, Members* members) except NULL
 cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept

@@ -303,6 +303,16 @@ cdef inline Byte* _write_members(Output* out, Byte* at, Members* members) except
 
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1:
     """Takes a dict's members, and finds their order. `close_object` must follow."""
+    _take_members(out, members, value, origin)
+    return order_members(out, members, value)
+
+
+cdef int open_unordered(Output* out, Members* members, Ref value, Ref origin) except -1:
+    """For a caller who may know the order, and who calls `order_members` if not."""
+    return _take_members(out, members, value, origin)
+
+
+cdef inline int _take_members(Output* out, Members* members, Ref value, Ref origin) except -1:
     cdef Level* level = &members.level
     enter(out, level, origin, dict_length(value), True)
     cdef Py_ssize_t index, position = 0, count = dict_length(value)
@@ -314,14 +324,20 @@ cdef int open_object(Output* out, Members* members, Ref value, Ref origin) excep
     for index in range(count):
         dict_next(value, &position, &keys[index], &level.values[index])
     out.level = level
-    members.stamp = find_order(out, keys, members.order, count, level.depth > 1)
+    return 0
+
+
+cdef int order_members(Output* out, Members* members, Ref value) except -1:
+    """If it raises, the object is closed."""
+    cdef Level* level = &members.level
+    members.stamp = find_order(out, level.keys, members.order, level.count, level.depth > 1)
     if members.stamp >= 0:
         return 0
     close_object(out, members)
     plain = convert(out, value)  # for its keys
     if plain is None:
         plain = {}
-    open_object(out, members, <Ref>plain, origin)
+    open_object(out, members, <Ref>plain, level.origin)
     try:
         return step_out(out)  # as nothing else holds `plain`
     except BaseException:

@@ -1,7 +1,7 @@
 """Puts a frame together: nonce, cipher, base64 and signature around a header."""
 
 cimport cython
-from cpython.buffer cimport PyBUF_READ
+from cpython.buffer cimport PyBUF_READ, PyBUF_WRITE
 from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.string cimport memcpy
 
@@ -34,6 +34,7 @@ cdef extern from *:
 
 cdef enum:
     NONCE_BYTES = 12
+    TAG_BYTES = 16
     ID_BYTES = 10
     PIECE_BYTES = 24_576  # pybase64 gives up the GIL from 64 KB
 
@@ -77,11 +78,8 @@ cpdef Frame seal_frame(Header header, FrameKey key, bytes plaintext, double now,
     header.nonce = new_bytes(<const char*>random, NONCE_BYTES)
     header.key_id, header.epoch, header.signer, header.wraps = key.key_id, key.epoch, key.signer, key.wraps
     write_header(header)
-    ciphertext = key.encrypt(header.nonce, plaintext, header.written)
-    if type(ciphertext) is not bytes:
-        raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
     cdef Frame frame = Frame.__new__(Frame)
-    frame.header, frame.data = header, _unsigned(header, <bytes>ciphertext)
+    frame.header, frame.data = header, _encrypted(header, key, plaintext)
     if key.sign is not None:
         size = len(frame.data) - (len(header.written) - header.signature_at)
         signature, data = b64encode(key.sign(_to_sign(frame.data))), memoryview(frame.data)
@@ -92,12 +90,28 @@ cpdef Frame seal_frame(Header header, FrameKey key, bytes plaintext, double now,
     return frame
 
 
-cdef bytes _unsigned(Header header, bytes ciphertext):
+cdef bytes _encrypted(Header header, FrameKey key, bytes plaintext):
     """The frame without its signature."""
+    cdef Py_ssize_t size = len(plaintext) + TAG_BYTES
+    if key.encrypt_into is None or size <= 2048:
+        ciphertext = key.encrypt(header.nonce, plaintext, header.written)
+        if type(ciphertext) is not bytes:
+            raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
+        return _fill(_blank_frame(header, len(ciphertext)), header, <bytes>ciphertext, len(ciphertext))
+    # The cipher writes at the frame's end. Its base64, which is written from the front, never overtakes it.
+    cdef bytes data = _blank_frame(header, size)
+    cdef char* sealed = bytes_data(<Ref>data) + len(data) - size
+    key.encrypt_into(header.nonce, plaintext, header.written, PyMemoryView_FromMemory(sealed, size, PyBUF_WRITE))
+    return _fill(data, header, sealed, size)
+
+
+cdef inline bytes _blank_frame(Header header, Py_ssize_t ciphertext_size):
+    return new_bytes(NULL, len(header.written) + 23 + (NONCE_BYTES + ciphertext_size + 2) // 3 * 4)
+
+
+cdef bytes _fill(bytes data, Header header, const char* sealed, Py_ssize_t size):
     cdef const char* written = header.written
-    cdef const char* sealed = ciphertext
-    cdef Py_ssize_t done = 0, size = len(ciphertext), piece
-    cdef bytes data = new_bytes(NULL, len(header.written) + 23 + (NONCE_BYTES + size + 2) // 3 * 4)
+    cdef Py_ssize_t done = 0, piece
     cdef char* at = _copy(bytes_data(<Ref>data), written, header.payload_at)
     at = _copy(at, b'"encrypted_payload":"', 21)
     # Each piece is a whole number of base64's groups of three, the nonce too.
@@ -132,7 +146,8 @@ def signed_bytes(Header header not None):
     """What the signature of a frame that has been read must cover."""
     if header.ciphertext is None:
         raise cannot_open()
-    return _to_sign(_unsigned(header, header.ciphertext))
+    size = len(header.ciphertext)
+    return _to_sign(_fill(_blank_frame(header, size), header, header.ciphertext, size))
 
 
 cpdef bytes decrypt(Header header, FrameKey key):

@@ -5,6 +5,7 @@ cimport cython
 cdef class FrameKey:
     cdef readonly str key_id
     cdef object encrypt, decrypt
+    cdef object encrypt_into  # of the built-in cipher
     # Set by the signed sealers.
     cdef public object epoch, sign
     cdef public str signer

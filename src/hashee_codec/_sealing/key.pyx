@@ -21,6 +21,7 @@ The cipher for one frame, and the name under which the reader finds it.
     def __init__(self, key_id, cipher):
         self.key_id = id_argument("key_id", key_id)
         self.encrypt, self.decrypt = getattr(cipher, "encrypt", None), getattr(cipher, "decrypt", None)
+        self.encrypt_into = None
         if not callable(self.encrypt) or not callable(self.decrypt):
             raise invalid("invalid_argument", "", "cipher must have encrypt and decrypt methods")
 
@@ -65,6 +66,7 @@ cpdef FrameKey derive(bytes secret, str conversation_id):
     cipher = AESGCM(material[:32])
     cdef FrameKey key = FrameKey.__new__(FrameKey)
     key.key_id, key.encrypt, key.decrypt = material[32:].hex(), cipher.encrypt, cipher.decrypt
+    key.encrypt_into = cipher.encrypt_into
     return key
 
 
