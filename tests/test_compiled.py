@@ -15,7 +15,7 @@ from core import FORM
 import hashee_codec as hc
 
 SOURCE = Path(__file__).parents[1] / "src" / "hashee_codec"
-LAYERS = ["_errors", "_limits", "_json", "_artifact", "_sealing", "_bridge", "_lifecycle"]
+LAYERS = ["_errors", "_limits", "_json", "_artifact", "_sealing", "_lifecycle"]
 CORE = [path for path in sorted(SOURCE.rglob("*.p*")) if path.suffix in (".py", ".pyx", ".pxd")]
 CORE = [path for path in CORE if path.relative_to(SOURCE).parts[0].partition(".")[0] in LAYERS]
 LIBRARIES = {"orjson", "cryptography", "pybase64", "regex"}
@@ -28,7 +28,7 @@ def module_name(path):
 def test_every_module_with_declarations_loads_as_an_extension():
     names = [module_name(path) for path in CORE if path.suffix == ".pxd" and path.with_suffix(".py") in CORE]
     names += [module_name(path) for path in CORE if path.suffix == ".pyx"]
-    assert {name.split(".")[1] for name in names} >= set(LAYERS) - {"_errors", "_bridge", "_lifecycle"}
+    assert {name.split(".")[1] for name in names} == set(LAYERS) - {"_errors", "_lifecycle"}
     for name in names:
         assert isinstance(importlib.import_module(name).__loader__, importlib.machinery.ExtensionFileLoader)
 
@@ -55,7 +55,7 @@ def test_a_message_runs_no_python_code():
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_earlier_layers_and_required_libraries(layer):
-    ours = set(LAYERS[: LAYERS.index(layer) + 1]) | {"_bridge"}
+    ours = set(LAYERS[: LAYERS.index(layer) + 1])
     # NumPy and the like are recognised without being imported.
     others = LIBRARIES | sys.stdlib_module_names | {"cython", "cpython", "libc"}
     imports = re.compile(r"^ *(?:from (\S+) c?import (\w*)|c?import (\S+))", re.MULTILINE)

@@ -23,7 +23,7 @@ FILLERS = {
 }
 # Escapes, each end of each UTF-8 length, and characters whose low byte or sign would mislead a vector.
 SPECIAL = '"\\\n\x00\x1f \x7f\x80\xff\u0100\u0122\u015c\u07ff\u0800'
-SPECIAL += '\u8041\ud7ff\ue000\uffff\U00010000\U00010041\U0010ffff'
+SPECIAL += "\u8041\ud7ff\ue000\uffff\U00010000\U00010041\U0010ffff"
 LENGTHS = [*range(1, 20), 31, 32, 33, 47, 48, 63, 64, 65, 79, 96, 97, 130]
 every_filler = pytest.mark.parametrize("filler", FILLERS.values(), ids=FILLERS)
 

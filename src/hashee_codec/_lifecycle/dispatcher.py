@@ -6,9 +6,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from hashee_codec._artifact.card import apply
-from hashee_codec._bridge import canonical, check_new, count_argument, id_argument, same, sha256
+from hashee_codec._artifact.card import apply, check_new
 from hashee_codec._errors import invalid
+from hashee_codec._json.reader import same
+from hashee_codec._json.writer import canonical
 from hashee_codec._lifecycle import progress
 from hashee_codec._lifecycle.card import Answer
 from hashee_codec._lifecycle.outbox import Outbox, interval_argument
@@ -18,7 +19,8 @@ from hashee_codec._lifecycle.responses import answer_of, answer_state
 from hashee_codec._lifecycle.rules import CLOCK_SKEW, known, refusal
 from hashee_codec._lifecycle.sender import Cards
 from hashee_codec._lifecycle.sent_card import FINAL, ROLLING, STALLED, draft_of, latest
-from hashee_codec._sealing.frame import Frame
+from hashee_codec._sealing.frame import Frame, sha256
+from hashee_codec._sealing.header import count_argument, id_argument
 from hashee_codec._sealing.stored import State
 
 

@@ -5,21 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from hashee_codec._bridge import (
-    Checked,
-    action_argument,
-    changed,
-    check_held,
-    check_own_id,
-    clone,
-    count_argument,
-    id_argument,
-    parse_text,
-    plain_values,
-    read_frame,
-    same,
-)
+from hashee_codec._artifact.card import Checked, check_held
+from hashee_codec._artifact.change import changed
 from hashee_codec._errors import LifecycleError
+from hashee_codec._json.reader import clone, parse_text, same
 from hashee_codec._lifecycle import rules
 from hashee_codec._lifecycle.mailbox import CardRecord, Mailbox
 from hashee_codec._lifecycle.memory import MemoryTable
@@ -30,8 +19,10 @@ from hashee_codec._lifecycle.upgrades import inbox_from_1
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
-from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.header import check_own_id, count_argument, id_argument
+from hashee_codec._sealing.message import Message, action_argument, plain_values
 from hashee_codec._sealing.stored import State, member, unpack
+from hashee_codec._sealing.wire import read_frame
 
 _LIVE_FRAMES, _ENDED_FRAMES = 512, 32
 """How many of a card's frames are remembered."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hashee_codec._bridge import clock_of, header_argument, id_argument, is_id, limits_of
 from hashee_codec._errors import LifecycleError, invalid, over_limit
 from hashee_codec._lifecycle.memory import MemoryTable
 from hashee_codec._lifecycle.record import LIVE, Record, Table, Transactions, load_record, unseen_key
@@ -18,8 +17,8 @@ from hashee_codec._lifecycle.rules import (
 )
 from hashee_codec._lifecycle.storage import Store, StoredTransactions
 from hashee_codec._lifecycle.upgrades import ledger_from_1
-from hashee_codec._limits import Clock, Limits
-from hashee_codec._sealing.header import Header
+from hashee_codec._limits import Clock, Limits, clock_of, limits_of
+from hashee_codec._sealing.header import Header, header_argument, id_argument, is_id
 from hashee_codec._sealing.stored import ID, damaged, member, pack, unpack
 
 _EARLIER_TAGS = 31 * TAG_BYTES  # with the newest, a card's latest 32 frames are remembered

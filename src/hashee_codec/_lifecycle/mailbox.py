@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any, Generic, TypeVar
 
-from hashee_codec._bridge import Checked, check_held, clone, id_argument, shown_hash
+from hashee_codec._artifact.card import Checked, check_held
 from hashee_codec._errors import OpenError, ValidationError, invalid
+from hashee_codec._json.reader import clone
 from hashee_codec._lifecycle.card import Card
 from hashee_codec._lifecycle.record import LIVE, SPENT, Record, Table, Transactions
 from hashee_codec._lifecycle.rules import known
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
+from hashee_codec._sealing.header import id_argument
+from hashee_codec._sealing.message import shown_hash
 from hashee_codec._sealing.stored import State, damaged, member, pack
 
 OPTIONAL_TEXT = (str, type(None))

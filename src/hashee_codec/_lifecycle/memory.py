@@ -10,12 +10,12 @@ from heapq import heapify, heappop, heappush
 from math import inf
 from typing import Any, Generic
 
-from hashee_codec._bridge import is_count, read_clock
 from hashee_codec._lifecycle.clock import trust
 from hashee_codec._lifecycle.forking import Locked
 from hashee_codec._lifecycle.record import LIVE, MAX_ENDED, Args, R, T, Table
 from hashee_codec._lifecycle.rules import refusal
-from hashee_codec._limits import Clock
+from hashee_codec._limits import Clock, read_clock
+from hashee_codec._sealing.header import is_count
 from hashee_codec._sealing.stored import COUNT, State, damaged, member
 
 _OWNERS_SHARED = 256

@@ -7,17 +7,9 @@ from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
 
-from hashee_codec._bridge import (
-    Checked,
-    check_new,
-    clone,
-    flag_argument,
-    header_argument,
-    id_argument,
-    is_id,
-    read_frame,
-)
+from hashee_codec._artifact.card import Checked, check_new, flag_argument
 from hashee_codec._errors import invalid
+from hashee_codec._json.reader import clone
 from hashee_codec._lifecycle import pacing
 from hashee_codec._lifecycle.card import Answer
 from hashee_codec._lifecycle.mailbox import Mailbox
@@ -32,9 +24,10 @@ from hashee_codec._lifecycle.storage import Store, StoredTransactions
 from hashee_codec._lifecycle.upgrades import outbox_from_1
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
-from hashee_codec._sealing.header import Header
+from hashee_codec._sealing.header import Header, header_argument, id_argument, is_id
 from hashee_codec._sealing.message import Message
 from hashee_codec._sealing.stored import State, damaged, member, unpack
+from hashee_codec._sealing.wire import read_frame
 
 
 class Outbox(Mailbox[SentCard]):

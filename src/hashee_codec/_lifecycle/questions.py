@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from hashee_codec._artifact import rules
-from hashee_codec._bridge import pointer, same
-from hashee_codec._errors import Problem, Report, ValidationError
+from hashee_codec._errors import Problem, Report, ValidationError, pointer
+from hashee_codec._json.reader import same
 
 _ASKING = ("input", "select", "checkbox", "action")
 _SHOWING = frozenset(rules.BLOCKS).difference(_ASKING)

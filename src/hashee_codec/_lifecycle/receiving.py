@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from hashee_codec._bridge import read_frame, same
 from hashee_codec._errors import LifecycleError
+from hashee_codec._json.reader import same
 from hashee_codec._lifecycle import pacing
 from hashee_codec._lifecycle.questions import check_answer, default_policy, question_of
 from hashee_codec._lifecycle.record import CONTINUED, LIVE, Table
@@ -16,6 +16,7 @@ from hashee_codec._lifecycle.sent_card import SentCard, latest
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.wire import read_frame
 
 
 def open_response(codec: Codec, data: Any) -> Message:

@@ -7,8 +7,8 @@ from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from pybase64 import b64encode_as_string
 
-from hashee_codec._bridge import from_base64
 from hashee_codec._sealing.stored import COUNT, ID, State, damaged, member
+from hashee_codec._sealing.wire import from_base64
 
 LIVE = "live"
 SPENT = "spent"

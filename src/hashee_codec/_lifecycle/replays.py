@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from typing import Any
 
-from hashee_codec._bridge import is_count
+from hashee_codec._sealing.header import is_count
 from hashee_codec._sealing.stored import State, damaged, member
 
 _LATEST = 64

@@ -5,22 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from hashee_codec._bridge import (
-    Checked,
-    action_argument,
-    canonical,
-    id_argument,
-    is_id,
-    parse_text,
-    same,
-    sha256,
-)
+from hashee_codec._artifact.card import Checked
 from hashee_codec._errors import JSONSyntaxError, invalid
+from hashee_codec._json.reader import parse_text, same
+from hashee_codec._json.writer import canonical
 from hashee_codec._lifecycle.card import Answer
 from hashee_codec._lifecycle.questions import default_policy, question_of
 from hashee_codec._lifecycle.replays import Replays
 from hashee_codec._limits import Limits
-from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.frame import sha256
+from hashee_codec._sealing.header import id_argument, is_id
+from hashee_codec._sealing.message import Message, action_argument
 from hashee_codec._sealing.stored import COUNT, State, damaged, member
 
 _POLICIES = (None, "first", "once", "many")

@@ -5,24 +5,17 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from hashee_codec._bridge import (
-    Checked,
-    check_held,
-    check_own_id,
-    compacted,
-    expiry_of,
-    is_whole,
-    revise,
-    same,
-)
+from hashee_codec._artifact.card import Checked, check_held, revise
+from hashee_codec._artifact.change import compacted, is_whole
 from hashee_codec._errors import ValidationError
+from hashee_codec._json.reader import same
 from hashee_codec._lifecycle import pacing
 from hashee_codec._lifecycle.record import CONTINUED, EXPIRED, LIVE, SPENT, Table
 from hashee_codec._lifecycle.rules import advance, refusal, updates_left
 from hashee_codec._lifecycle.sent_card import FINAL, PACED, ROLLING, Draft, SentCard
-from hashee_codec._sealing.codec import Codec
+from hashee_codec._sealing.codec import Codec, expiry_of
 from hashee_codec._sealing.frame import Frame
-from hashee_codec._sealing.header import Header
+from hashee_codec._sealing.header import Header, check_own_id
 
 Cards = Table[SentCard]
 

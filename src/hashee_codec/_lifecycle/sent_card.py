@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from hashee_codec._bridge import Checked, check_new, flag_argument, frame_of, id_argument, text_argument
+from hashee_codec._artifact.card import Checked, check_new, flag_argument, text_argument
 from hashee_codec._errors import CodecError
 from hashee_codec._lifecycle.mailbox import NUMBER, OPTIONAL_TEXT, CardRecord
 from hashee_codec._lifecycle.questions import default_policy
@@ -14,7 +14,9 @@ from hashee_codec._lifecycle.rules import known
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
+from hashee_codec._sealing.header import id_argument
 from hashee_codec._sealing.stored import COUNT, ID, State, damaged, member
+from hashee_codec._sealing.wire import frame_of
 
 # How a held state or a failed delivery waits, besides by its interval.
 PACED = ""

@@ -15,12 +15,11 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from hashee_codec._bridge import read_clock
 from hashee_codec._errors import CodecError, OpenError, invalid
 from hashee_codec._lifecycle.record import Args, R, T, Table
 from hashee_codec._lifecycle.rules import refusal
 from hashee_codec._lifecycle.transaction import Transaction
-from hashee_codec._limits import Clock, Limits
+from hashee_codec._limits import Clock, Limits, read_clock
 
 _VERSION = b"\x01"
 STAMP_BYTES = 13

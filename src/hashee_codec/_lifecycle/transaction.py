@@ -15,7 +15,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Generic
 
-from hashee_codec._bridge import canonical, parse_text
+from hashee_codec._json.reader import parse_text
+from hashee_codec._json.writer import canonical
 from hashee_codec._lifecycle.record import LIVE, MAX_ENDED, R
 from hashee_codec._sealing.stored import State
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 from pybase64 import b64encode_as_string
 
-from hashee_codec._bridge import cannot_open, decrypt, derive, malformed, new_header, read_frame, seal_frame
-from hashee_codec._errors import OpenError
+from hashee_codec._errors import OpenError, cannot_open, malformed
 from hashee_codec._limits import Limits
-from hashee_codec._sealing.header import Header
+from hashee_codec._sealing.frame import decrypt, seal_frame
+from hashee_codec._sealing.header import Header, new_header
 from hashee_codec._sealing.identity import Identity
-from hashee_codec._sealing.key import FrameKey
+from hashee_codec._sealing.key import FrameKey, derive
 from hashee_codec._sealing.roster import Roster, signed_key, unwrap, wrapped_key
 from hashee_codec._sealing.stored import COUNT, ID, State, key_member, member
+from hashee_codec._sealing.wire import read_frame
 
 WRAPS_IN_A_FRAME = 500
 CLOCK_TOLERANCE_MS = 300_000

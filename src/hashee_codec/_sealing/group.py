@@ -8,18 +8,8 @@ from collections.abc import Iterable
 from threading import RLock
 from weakref import WeakSet
 
-from hashee_codec._bridge import (
-    clock_of,
-    count_argument,
-    header_argument,
-    id_argument,
-    is_id,
-    limits_of,
-    read_clock,
-    wrong_key,
-)
-from hashee_codec._errors import LifecycleError, OpenError, invalid, over_limit
-from hashee_codec._limits import Clock, Limits
+from hashee_codec._errors import LifecycleError, OpenError, invalid, over_limit, wrong_key
+from hashee_codec._limits import Clock, Limits, clock_of, limits_of, read_clock
 from hashee_codec._sealing.grant import (
     CLOCK_TOLERANCE_MS,
     Epoch,
@@ -30,7 +20,7 @@ from hashee_codec._sealing.grant import (
     read_grant,
     seal_grant,
 )
-from hashee_codec._sealing.header import Header
+from hashee_codec._sealing.header import Header, count_argument, header_argument, id_argument, is_id
 from hashee_codec._sealing.identity import Identity, PublicIdentity, public_from_state, public_state
 from hashee_codec._sealing.key import FrameKey
 from hashee_codec._sealing.roster import Roster, SignedSealer, identity_argument, signed_key

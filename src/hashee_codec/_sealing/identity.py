@@ -9,8 +9,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from pybase64 import b64encode_as_string
 
-from hashee_codec._bridge import canonical, derive_storage_key, id_argument, sha256
 from hashee_codec._errors import invalid
+from hashee_codec._json.writer import canonical
+from hashee_codec._sealing.frame import sha256
+from hashee_codec._sealing.header import id_argument
+from hashee_codec._sealing.key import derive_storage_key
 from hashee_codec._sealing.stored import ID, State, key_member, member, pack, unpack
 
 _PRIME = 2**255 - 19

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from hashee_codec._bridge import header_argument, id_argument, wrong_key
-from hashee_codec._errors import invalid
-from hashee_codec._sealing.header import Header
+from hashee_codec._errors import invalid, wrong_key
+from hashee_codec._sealing.header import Header, header_argument, id_argument
 from hashee_codec._sealing.identity import Identity, PublicIdentity
 from hashee_codec._sealing.key import FrameKey
 from hashee_codec._sealing.roster import Roster, SignedSealer, unwrap, wrapped_key

@@ -10,11 +10,13 @@ from cryptography.exceptions import InvalidSignature, InvalidTag
 from cryptography.hazmat.primitives import hpke
 from pybase64 import b64encode_as_string
 
-from hashee_codec._bridge import cannot_open, canonical, derive, from_base64, sha256, signed_bytes, wrong_key
-from hashee_codec._errors import invalid, over_limit
+from hashee_codec._errors import cannot_open, invalid, over_limit, wrong_key
+from hashee_codec._json.writer import canonical
+from hashee_codec._sealing.frame import sha256, signed_bytes
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.identity import Identity, KeyHolder, PublicIdentity, readable
-from hashee_codec._sealing.key import FrameKey
+from hashee_codec._sealing.key import FrameKey, derive
+from hashee_codec._sealing.wire import from_base64
 
 _HPKE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_256_GCM)
 

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hashee_codec._bridge import canonical, from_base64, is_count, is_id, parse_text, sha256
 from hashee_codec._errors import JSONSyntaxError, OpenError, ValidationError
+from hashee_codec._json.reader import parse_text
+from hashee_codec._json.writer import canonical
+from hashee_codec._sealing.frame import sha256
+from hashee_codec._sealing.header import is_count, is_id
+from hashee_codec._sealing.wire import from_base64
 
 State = dict[str, Any]
 
