@@ -57,4 +57,4 @@ $(VENV)/.test $(VENV)/.lint $(VENV)/.wheels: $(VENV)/.%: pyproject.toml | $(VENV
 	$(PIP) --group $*
 	touch $@
 
--include bench/rules.mk fuzz/rules.mk
+-include .ci/rules.mk bench/rules.mk fuzz/rules.mk

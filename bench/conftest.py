@@ -68,7 +68,7 @@ def filed():
 @pytest.fixture
 def figure():
     """Files a figure that is not the time of one call, and perhaps the stack's beside it."""
-    return lambda name, value, unit, *_, stack=None: figures.append([name, value, unit, stack])
+    return lambda name, value, unit, stack=None: figures.append([name, value, unit, stack])
 
 
 @pytest.fixture

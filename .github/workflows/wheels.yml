@@ -4,7 +4,7 @@ on:
   push:
     tags: ["v*"]
   pull_request:
-    paths: [pyproject.toml, setup.py, MANIFEST.in, "src/**/*.pxd", .github/workflows/wheels.yml]
+    paths: [pyproject.toml, setup.py, MANIFEST.in, "src/**/*.pxd", "src/**/*.pyx", "src/**/*.h", .github/workflows/wheels.yml]
   workflow_dispatch:
 
 permissions:
