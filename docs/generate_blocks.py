@@ -34,7 +34,7 @@ INTRODUCTION = """\
 
 # Blocks and payloads
 
-Every field that `validate` knows. An artifact has `blocks` or a `payload`, never both, and takes at most
+Every field that `validate` knows. A card has `blocks` or a `payload`, never both, and takes at most
 {size:,} bytes as canonical JSON. An optional field may be null, which counts as absent. Each block and
 subtype has a builder in [`hashee_codec.authoring`](authoring.md), imported here as `ui`.
 
@@ -104,7 +104,7 @@ def fields_of(shape):
 
 def paragraphs():
     yield INTRODUCTION.format(size=Limits().max_artifact_bytes).rstrip()
-    yield f"## Block artifacts\n\n{rules.BLOCK_ARTIFACT.doc}"
+    yield f"## Block cards\n\n{rules.BLOCK_ARTIFACT.doc}"
     yield from fields_of(rules.BLOCK_ARTIFACT)
     yield table(
         ["Subtype", "Meaning", "Builder"],
@@ -113,7 +113,7 @@ def paragraphs():
     for name, shape in rules.BLOCKS.items():
         yield f"### `{name}` block\n\n{shape.doc} Builder: `ui.{name}`."
         yield from fields_of(shape)
-    yield f"## Payload artifacts\n\n{rules.PAYLOAD_ARTIFACT.doc} A payload may also hold any other field."
+    yield f"## Payload cards\n\n{rules.PAYLOAD_ARTIFACT.doc} A payload may also hold any other field."
     yield from fields_of(rules.PAYLOAD_ARTIFACT)
     for name, shape in rules.PAYLOADS.items():
         yield f"### `{name}` payload\n\n{shape.doc} Builder: `ui.payload.{name}`."

@@ -156,7 +156,7 @@ async def test_refusals_reach_the_caller(wire):
 
 
 async def test_closing_says_when_frames_are_left(wire):
-    with pytest.raises(TimeoutError, match="before the server had taken"):
+    with pytest.raises(TimeoutError, match="before the relay had taken"):
         async with wire.agent(close_timeout=0.01) as agent:
             card = (await agent.send_artifact(job(0))).artifact_id
             wire.up.clear()

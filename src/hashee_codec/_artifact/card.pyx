@@ -162,7 +162,7 @@ cdef Checked new_check(Limits limits, Mode mode):
 
 
 cdef inline Byte* _begin(Output* out, Limits limits) noexcept:
-    return begin(out, "the artifact", limits.max_artifact_bytes, limits.max_depth)
+    return begin(out, "the card", limits.max_artifact_bytes, limits.max_depth)
 
 
 cdef int _check(Checked card, object artifact) except -1:

@@ -92,7 +92,7 @@ def check_change(kind: str, value: Any, path: str) -> None:
         for key, fields in value.items():
             _check_update(fields, path, key)
     elif "subtype" not in value and (len(value) != 1 or type(value.get("payload")) is not dict):
-        message = 'expected a whole artifact with its "subtype", or {"payload": {...}} alone'
+        message = 'expected a whole card with its "subtype", or {"payload": {...}} alone'
         raise invalid("invalid_change", path, message)
 
 
@@ -103,7 +103,7 @@ def _check_update(fields: Any, path: str, key: str) -> None:
         )
     for name in ("key", "tag"):
         if name in fields:
-            message = f'an update cannot set a block\'s "{name}"; send the whole artifact'
+            message = f'an update cannot set a block\'s "{name}"; send the whole card'
             raise invalid("invalid_change", pointer(pointer(path, key), name), message)
 
 

@@ -43,7 +43,7 @@ def apply_patch(old: dict[str, Any], patch: Any) -> dict[str, Any]:
         rope.write_back()
     new = root.get("")
     if type(new) is not dict:
-        raise invalid("invalid_change", "/patch", "this patch leaves no artifact")
+        raise invalid("invalid_change", "/patch", "this patch leaves no card")
     return new
 
 

@@ -39,7 +39,7 @@ def _block(
         tag,
         doc,
         Field("tag", Kind.NAME, "The kind of block.", required=True),
-        Field("key", Kind.NAME, "Names the block in updates and responses.", required=keyed, unique=True),
+        Field("key", Kind.NAME, "Names the block in updates and answers.", required=keyed, unique=True),
         *fields,
         one_of=one_of,
         headings=headings,
@@ -54,7 +54,7 @@ def _by_name(*shapes: Shape) -> dict[str, Shape]:
 OPTION = Shape(
     "option",
     "A choice whose label differs from its value.",
-    Field("value", Kind.SCALAR, "What the response holds.", required=True, ours=True),
+    Field("value", Kind.SCALAR, "What the answer holds.", required=True, ours=True),
     _text("label", "What the person sees; the value if absent.", ours=True),
 )
 
@@ -113,7 +113,7 @@ BLOCKS = _by_name(
     ),
     _block(
         "action",
-        "A button. Its key comes back as the response's ref_action.",
+        "A button. Its key comes back as the answer's ref_action.",
         _text("label", "The text on the button.", required=True),
         _variant("How the button looks.", "primary", "secondary", "danger"),
     ),
@@ -184,7 +184,7 @@ INFO_ACTION = Shape(
     "action",
     "A button that answers, or a link.",
     _text("label", "The text on it.", required=True),
-    Field("id", Kind.NAME, "Comes back as the response's ref_action.", unique=True),
+    Field("id", Kind.NAME, "Comes back as the answer's ref_action.", unique=True),
     Field("url", Kind.URL, "Where the link leads.", starts=LINK_STARTS),
     one_of=("id", "url"),
 )
@@ -192,7 +192,7 @@ INFO_ACTION = Shape(
 FORM_FIELD = Shape(
     "field",
     "One value that a form asks for.",
-    Field("id", Kind.NAME, "Names the value in the response.", required=True, unique=True),
+    Field("id", Kind.NAME, "Names the value in the answer.", required=True, unique=True),
     _text("label", "Shown beside the box."),
     _text("type", 'What to enter, such as "text", "number", "date" or "checkbox".'),
     Field("required", Kind.FLAG, "The person must fill it in."),
@@ -281,7 +281,7 @@ PAYLOADS = _by_name(
 UNKNOWN_SUBTYPE = Shape("unknown", "A subtype of a later version.", label="Card", headings=("title",))
 
 BLOCK_ARTIFACT = Shape(
-    "block artifact",
+    "block card",
     "A card made of blocks (A2H 0.3).",
     Field("a2h", Kind.CHOICE, "The protocol's version.", required=True, choices=(A2H_VERSION,)),
     Field("subtype", Kind.CHOICE, "What the card is for.", required=True, choices=tuple(BLOCK_SUBTYPES)),
@@ -289,7 +289,7 @@ BLOCK_ARTIFACT = Shape(
 )
 
 PAYLOAD_ARTIFACT = Shape(
-    "payload artifact",
+    "payload card",
     "A card whose subtype picks how its payload is drawn.",
     Field("subtype", Kind.CHOICE, "What the card is for.", required=True, choices=tuple(PAYLOADS)),
     Field("payload", Kind.PAYLOAD, "The card's content.", required=True),

@@ -150,16 +150,16 @@ def repeated(field: Field, first_path: str) -> Words:
 
 def no_body(keys: list[str]) -> Words:
     if "blocks" in keys:
-        return "ambiguous_shape", 'an artifact has "blocks" or "payload", not both'
+        return "ambiguous_shape", 'a card has "blocks" or "payload", not both'
     if "artifact" in keys:
         return "missing_field", 'these look like send options; pass the value of "artifact" alone'
     hints = (_suggestion(key, ("blocks", "payload")) for key in keys[:20])
-    return "missing_field", f'{next(filter(None, hints), "")}an artifact needs "blocks" or "payload"'
+    return "missing_field", f'{next(filter(None, hints), "")}a card needs "blocks" or "payload"'
 
 
 def too_many_blocks(found: int, limit: int) -> LimitError:
     advice = "merge some, or send several cards"
-    return over_limit("too_many_blocks", "", "the artifact", found, limit, "blocks", advice)
+    return over_limit("too_many_blocks", "", "the card", found, limit, "blocks", advice)
 
 
 def too_long(found: int, limit: int) -> LimitError:

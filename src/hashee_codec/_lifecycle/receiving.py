@@ -22,7 +22,7 @@ from hashee_codec._sealing.wire import read_frame
 def open_response(codec: Codec, data: Any) -> Message:
     message = codec._open(read_frame(data, codec.limits))
     if message.header.type != "artifact_response":
-        raise LifecycleError("wrong_type", "an Outbox takes only responses", message.header.artifact_id)
+        raise LifecycleError("wrong_type", "an Outbox takes only answers", message.header.artifact_id)
     return message
 
 

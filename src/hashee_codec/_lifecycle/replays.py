@@ -69,7 +69,7 @@ class Replays:
         if not pairs or not all(
             _are_counts(edges) and len(edges) % 2 == 0 for edges in replays.dropped.values()
         ):
-            raise damaged("a record of a response is not valid")
+            raise damaged("a record of an answer is not valid")
         return replays
 
 

@@ -128,7 +128,7 @@ class Responses:
         hashes = member(state, "hashes", dict)
         texts = [*(actions or ()), *hashes.values()]
         if policy not in _POLICIES or not all(map(is_id, responders or ())) or set(map(type, texts)) - {str}:
-            raise damaged("a card's rule for responses is not valid")
+            raise damaged("a card's rule for answers is not valid")
         responses = Responses(
             policy, *(None if it is None else frozenset(it) for it in (responders, actions))
         )

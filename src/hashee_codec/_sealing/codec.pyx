@@ -142,7 +142,7 @@ Seals and opens the frames of one conversation. Threads may share one.
         data = seal_frame(header, self._key(sealer), padded(canonical(content)), 0, self.limits.max_frame_bytes).data
         if len(data) > MAX_PUSH_BYTES:
             advice = "seal one for each device with to=" if header.wraps else "use shorter ids"
-            raise over_limit("too_large", "", "the notification", len(data), MAX_PUSH_BYTES, "bytes", advice)
+            raise over_limit("too_large", "", "the push", len(data), MAX_PUSH_BYTES, "bytes", advice)
         return data
 
     def open(self, data):

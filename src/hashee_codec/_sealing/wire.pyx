@@ -70,7 +70,7 @@ cpdef Header read_frame(object data, Limits limits):
         raise malformed('"encrypted_payload" is not canonical base64 of a nonce and a ciphertext')
     header.size = size
     if header.type == "push" and size > MAX_PUSH_BYTES:
-        raise too_large("the notification", size, MAX_PUSH_BYTES)
+        raise too_large("the push", size, MAX_PUSH_BYTES)
     return header
 
 
@@ -191,9 +191,9 @@ cdef int _check_fields(Header header, bint has_payload) except -1:
     if rising and header.revision <= <long long>(header.based_on_revision or 0):
         raise malformed('"revision" must be above 0 and above "based_on_revision"')
     if header.revision and of_card and not rising:
-        raise malformed("a new artifact has revision 0")
+        raise malformed("a new card has revision 0")
     if header.subtype is None and (of_card or dated) and kind == "artifact_update":
-        raise malformed('only an update with a whole artifact has "forwardable" and "expires_at"')
+        raise malformed('only an update with a whole card has "forwardable" and "expires_at"')
     return 0
 
 

@@ -281,7 +281,7 @@ class Agent:
         self._receiver.wake.set()
         handled = await self._with_progress(self._receiver.drained.wait(), lambda: self._receiver.finished)
         if not await self._with_progress(self.flush(), lambda: self._sender.delivered):
-            raise TimeoutError("the Agent closed before the server had taken all its frames")
+            raise TimeoutError("the Agent closed before the relay had taken all its frames")
         if not handled:
             raise TimeoutError("the Agent closed before a handler had finished")
 

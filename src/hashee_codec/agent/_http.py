@@ -149,7 +149,7 @@ class HttpTransport:
                 return {"retry_after": _retry_after(response), **body, "status": response.status}
         except _BROKEN as error:
             cause = type(error).__name__
-        raise Unavailable(f"the server cannot be reached ({cause})")
+        raise Unavailable(f"the relay cannot be reached ({cause})")
 
     def _take(self, entry: Any, receive: Receive) -> None:
         if (
@@ -223,6 +223,6 @@ def _check(reply: dict[str, Any]) -> dict[str, Any]:
         return reply
     if status in (408, 429) or status >= 500:
         told = min(wait, _LONGEST_RETRY) if isinstance(wait, (int, float)) and wait > 0 else None
-        raise Unavailable(f"the server answered {status}", told)
+        raise Unavailable(f"the relay answered {status}", told)
     reason = reply.get("message", "no reason given")
-    raise Refused(str(reply.get("error", f"http_{status}")), f"the server answered {status}: {reason!r}")
+    raise Refused(str(reply.get("error", f"http_{status}")), f"the relay answered {status}: {reason!r}")

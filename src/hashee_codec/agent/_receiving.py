@@ -89,7 +89,7 @@ class Receiver:
             self._backlog.skip()
         if not self._warned:
             self._warned = True
-            fate = "dropped" if cursor is None else "left on the server until there is room"
+            fate = "dropped" if cursor is None else "left on the relay until there is room"
             log.warning("too many answers are waiting for a handler; further ones are %s", fate)
 
     async def sort(self) -> None:

@@ -188,7 +188,7 @@ class _Writer:
         elif field.kind == Kind.URL:
             schema["pattern"] = rf"^{_in_any_case(field.starts)}[\s\S]"
         elif field.kind == Kind.BLOCKS:
-            schema["description"] += ' A "key" names its block in updates and responses; no two share one.'
+            schema["description"] += ' A "key" names its block in updates and answers; no two share one.'
             if self.strict:
                 asking = [tag for tag, block in rules.BLOCKS.items() if block.asks]
                 schema["description"] += " Inputs need an action."

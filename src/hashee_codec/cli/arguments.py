@@ -10,7 +10,7 @@ from hashee_codec.cli.terminal import printable
 
 KEY_VARIABLE = "HASHEE_CODEC_KEY"
 
-_CARD = "a bare artifact, the send options around one, or what open prints"
+_CARD = "a bare card, the send options around one, or what open prints"
 _OR_STDIN = f"(default, or {STDIN}: standard input)"
 
 
@@ -54,7 +54,7 @@ def _parser() -> Parser:
     sub.add_argument("files", metavar="FILE", nargs="*", help=f"{_CARD} {_OR_STDIN}")
     sub.add_argument("--strict", action="store_true", help="refuse every unknown field")
 
-    sub = command("preview", "artifacts.preview", "print a card's notification text")
+    sub = command("preview", "artifacts.preview", "print a card's preview, the text of its notification")
     _add_file(sub, _CARD)
     sub.add_argument(
         "--max-bytes", metavar="N", type=_number(0, 2**31), default=240, help="in UTF-8 (default: 240)"
@@ -86,13 +86,13 @@ def _parser() -> Parser:
     sub = command("inspect", "frames.inspect", "print a frame's clear header, which is not authenticated")
     _add_file(sub, "a frame")
 
-    sub = command("schema", "artifacts.schema", "print the JSON Schema of artifacts")
+    sub = command("schema", "artifacts.schema", "print the JSON Schema of cards")
     sub.add_argument(
         "--dialect",
         choices=["openai", "anthropic", "gemini"],
         help="give a tool's arguments, for this provider",
     )
-    sub.add_argument("--only", choices=["blocks", "payload"], help="keep to one shape of artifact")
+    sub.add_argument("--only", choices=["blocks", "payload"], help="keep to one shape of card")
     sub.add_argument("--strict", action="store_true", help="refuse every unknown field")
 
     sub = command("play", "play.play", "draw a card or run an agent in the browser", json=False)

@@ -56,7 +56,7 @@ def diff(args: Namespace) -> None:
     say_json(change, indent=not args.json)
     differing = [name for name in {**old, **new} if name != "artifact" and old.get(name) != new.get(name)]
     if differing:
-        say(f"note: a change holds only the artifact; these differ too: {', '.join(differing)}", error=True)
+        say(f"note: a change holds only the card; these differ too: {', '.join(differing)}", error=True)
 
 
 def schema(args: Namespace) -> None:

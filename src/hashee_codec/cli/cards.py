@@ -64,7 +64,7 @@ def _from_message(message: dict[str, Any]) -> tuple[dict[str, Any], str]:
     holder, path = (message["change"], "/change") if "change" in message else (message, "")
     artifact = holder.get("artifact") if isinstance(holder, dict) else None
     if artifact is None or (path and isinstance(artifact, dict) and "subtype" not in artifact):
-        reason = "this message holds no whole card; a response, an expiry, a notification or a diff does not"
+        reason = "this message holds no whole card; an answer, an expiry, a push or a diff does not"
         raise invalid("missing_field", "", reason)
     beside: dict[str, Any] = {
         name: message[name] for name in ("title", "summary", "forwardable") if name in message

@@ -47,7 +47,7 @@ def open_frame(args: Namespace) -> None:
     sealer = load_sealer(args)
     data, header = _load_frame(name)
     if header.type == "push" and args.conversation is None:
-        raise UsageError("--conversation is needed, since a notification does not name its own")
+        raise UsageError("--conversation is needed, since a push does not name its own")
     conversation_id = header.conversation_id if args.conversation is None else args.conversation
     with bad_usage():
         codec = hc.Codec(sealer, conversation_id=conversation_id)

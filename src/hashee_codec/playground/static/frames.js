@@ -115,7 +115,7 @@ function readFrame(data) {
   prove("signer" in fields === "signature" in fields);
   const { signature, ...unsigned } = fields;
   const { encrypted_payload, ...header } = unsigned;
-  wellFormed(header.type !== "artifact" || header.revision === 0, "a new artifact has revision 0");
+  wellFormed(header.type !== "artifact" || header.revision === 0, "a new card has revision 0");
   if (header.type === "artifact_update" || header.type === "artifact_expire") {
     wellFormed(header.revision > (header.based_on_revision ?? 0), '"revision" must be above 0 and its base');
   }
