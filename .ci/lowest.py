@@ -8,9 +8,9 @@ config = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(
 for requirement in [
     *config["build-system"]["requires"],
     *config["project"]["dependencies"],
-    *config["project"]["optional-dependencies"]["agent"],
+    *(each for extra in config["project"]["optional-dependencies"].values() for each in extra),
 ]:
-    floor = re.match(r"([\w-]+)>=([\d.]+)", requirement)
+    floor = re.match(r"([\w-]+)(?:\[\w+\])?>=([\d.]+)", requirement)
     if not floor:
         raise SystemExit(f"{requirement} declares no lowest version")
     print(f"{floor[1]}=={floor[2]}")

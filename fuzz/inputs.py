@@ -2,9 +2,11 @@
 
 import json
 from collections import OrderedDict
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
+from types import MappingProxyType
 from uuid import UUID
 
 _MOST_EXPANDED = 100_000
@@ -55,6 +57,7 @@ TAGS = {
     "$tuple": tuple,
     "$subclass": subclassed,
     "$pairs": dict,
+    "$mapping": lambda members: MappingProxyType(dict(members)),
     "$decimal": Decimal,
     "$date": date.fromordinal,
     "$time": lambda seconds: time(seconds // 3600, seconds // 60 % 60, seconds % 60),
@@ -91,8 +94,8 @@ def _depth(value):
     depth, level = 0, [value]
     while level:
         depth += 1
-        parts = [part.values() if isinstance(part, dict) else part for part in level]
-        level = [item for part in parts for item in part if isinstance(item, (dict, list, tuple))]
+        parts = [part.values() if isinstance(part, Mapping) else part for part in level]
+        level = [item for part in parts for item in part if isinstance(item, (Mapping, list, tuple))]
     return depth
 
 

@@ -31,6 +31,7 @@ PIECES = [
 ODD_VALUES = [
     *(None, True, False, "", [], {}, {"$object": 0}, {"$enum": 0}, {"$enum": 1}, {"$uuid": 7}),
     *({"$date": 739_000}, {"$time": 3661}, {"$datetime": [6e10, 1]}, {"$decimal": "1.50"}),
+    {"$mapping": [["b", 1], ["a", {"$enum": 0}]]},
     {"$pairs": [[1, "a"], [None, "b"], [2.5, "c"], [False, "d"]]},
 ]
 

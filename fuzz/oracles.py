@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
@@ -71,9 +72,9 @@ def _plain(value, levels):
         if not math.isfinite(number) or (not isinstance(value, float) and Decimal(repr(number)) != value):
             raise ValueError
         return number
-    if not levels or not isinstance(value, (dict, list, tuple)):
+    if not levels or not isinstance(value, (Mapping, list, tuple)):
         raise ValueError
-    if not isinstance(value, dict):
+    if not isinstance(value, Mapping):
         return [_plain(item, levels - 1) for item in value]
     return unique([(_key(key), _plain(item, levels - 1)) for key, item in value.items()])
 

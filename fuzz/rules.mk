@@ -5,7 +5,7 @@ FUZZ_JOBS ?= 2
 FUZZ_TARGETS ?=
 TESTS ?= tests
 # These build the package afresh, run other programs, or measure time and memory.
-INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,packaging playground hardening/measured)
+INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,packaging playground store hardening/measured)
 
 # Python's own assertions are on, and Cython's free lists are off because they would hide a use after free.
 CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FREELISTS=0 \
@@ -24,7 +24,7 @@ define build_copy
 	cd build/$(1) && $(2) $(abspath $(BIN))/python setup.py --quiet build_ext --inplace
 endef
 
-.PHONY: fuzz sanitize coverage
+.PHONY: fuzz sanitize portable coverage
 
 fuzz: $(VENV)/.installed $(VENV)/.test $(VENV)/.atheris
 	$(call build_copy,fuzz,CC=clang LDSHARED='clang -shared' CFLAGS='$(FUZZED)')
@@ -36,6 +36,12 @@ sanitize: $(VENV)/.installed $(VENV)/.test
 	$(SANITIZED) PYTHONPATH=$(CURDIR)/build/sanitize/src \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest --capture=sys $(INSTRUMENTED_TESTS)
+
+# The writer as it is built for a processor whose vector instructions it does not know.
+portable: $(VENV)/.installed $(VENV)/.test
+	$(call build_copy,portable,CFLAGS='-O1 -g0 -DHASHEE_PORTABLE')
+	EXPECTED_VECTORS=portable PYTHONPATH=$(CURDIR)/build/portable/src $(BIN)/python -m pytest --quiet \
+		tests/json tests/artifacts tests/codec
 
 # The test that is left out caps the size of files, which would cut gcov's own short.
 coverage: $(VENV)/.installed $(VENV)/.test

@@ -20,9 +20,12 @@ def main():
     target = import_module(f"fuzz.targets.{sys.argv.pop(1)}")
     for index, seed in enumerate(target.SEEDS):
         Path(sys.argv[1], f"seed-{index}").write_bytes(seed)
-    mutator = Mutator(target.SEEDS, lambda data: atheris.Mutate(data, len(data) + 32))
+    as_bytes = hasattr(target, "MUTATED_AS_BYTES")
+    mutator = None if as_bytes else Mutator(target.SEEDS, lambda data: atheris.Mutate(data, len(data) + 32))
 
     def mutate(data, max_size, seed):
+        if as_bytes:
+            return atheris.Mutate(data[:600], min(max_size, 600))
         mutated = mutator(data, Random(seed))
         return mutated if len(mutated) <= max_size else data[:max_size]
 

@@ -3,4 +3,4 @@
 `run` returns whether the input was accepted, which lets a test see that the seeds still get through.
 """
 
-NAMES = ("loads", "dumps", "validate", "open", "apply", "grants", "restore")
+NAMES = ("writer", "loads", "dumps", "validate", "open", "apply", "grants", "restore")

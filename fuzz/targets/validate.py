@@ -44,7 +44,7 @@ def run(data):
     artifact, words = given.get("artifact"), {name: given.get(name) for name in ("title", "summary")}
     result = attempt(hc.validate, artifact)
     strictly = attempt(hc.validate, artifact, strict=True)
-    # A subclass sends the card down the checker's other path, which must come to the same verdict.
+    # A subclass is converted on the way, which must not change the verdict.
     assert _problems(attempt(hc.validate, subclassed(artifact))) == _problems(result)
     _check_cut(artifact, words, given.get("max_bytes"))
     if refused(result):

@@ -23,9 +23,11 @@ def test_every_seed_is_accepted(target):
 def test_mutated_seeds_are_judged_rightly(target):
     random = Random(0)
 
-    def change_a_byte(data):
+    def change_a_byte(data, _=None):
         at = random.randint(0, len(data))
         return data[:at] + random.randbytes(1) + data[at + 1 :]
 
-    mutate = import_module("fuzz.mutate").Mutator(target.SEEDS, change_a_byte)
+    mutate = change_a_byte
+    if not hasattr(target, "MUTATED_AS_BYTES"):
+        mutate = import_module("fuzz.mutate").Mutator(target.SEEDS, change_a_byte)
     assert {target.run(mutate(random.choice(target.SEEDS), random)) for _ in range(300)} == {True, False}

@@ -6,8 +6,6 @@ from hashee_codec._limits cimport Limits
 
 @cython.final
 cdef class Checked(Checker):
-    cdef readonly dict artifact
-    cdef readonly bytes data
     cdef str line  # the preview that `envelope` wrote
 
 

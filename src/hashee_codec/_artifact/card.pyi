@@ -8,8 +8,6 @@ from hashee_codec._limits import Limits
 
 @final
 class Checked(Checker):
-    artifact: dict[str, Any]
-    data: bytes
     @property
     def size(self) -> int: ...
     def preview(self, title: str | None, summary: str | None) -> str: ...

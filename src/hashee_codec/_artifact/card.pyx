@@ -89,7 +89,7 @@ def diff(old, new, *, compact=False, limits=None):
         after = _plain(new, bounds)
         if after is not new and before is old:  # the caller's code may have run, and edited it
             before = _plain(old, bounds)
-        change = make_change(before, after)
+        change = make_change(before, after, 0)
         return compacted(change, before, after) if small else change
     finally:
         if collecting:
@@ -125,11 +125,14 @@ def revise(Checked old not None, artifact, Limits limits not None):
     cdef Output out
     cdef Byte* at = _begin(&out, limits)
     try:
+        card.keeping, card.previous = True, old if old.limits is limits else None
         card.data = take(&out, finish(&out, write_artifact(card, &out, at, artifact), 0))
         if card.data == old.data:
             return old, {}
-        change = make_change(old.artifact, artifact if out.converted == PLAIN else parse(card.data))
+        new = artifact if out.converted == PLAIN else parse(card.data)
+        change = make_change(old.artifact, new, card.unchanged)
     finally:
+        card.previous = None
         end(&out)
     card.artifact = changed(old.artifact, change)
     return card, change
@@ -180,6 +183,7 @@ cdef Checked _keep(Checked card, object artifact, dict own):
     cdef Output out
     cdef Byte* at = _begin(&out, card.limits)
     try:
+        card.keeping = True
         card.data = take(&out, finish(&out, write_artifact(card, &out, at, artifact), 0))
         card.artifact = own or (clone(artifact) if out.converted == PLAIN else parse(card.data))
         return card
@@ -202,6 +206,8 @@ cdef str _preview(Checked card, str title, str summary, Py_ssize_t max_bytes):
     if card.own_title is not None and not line_of(title, max_bytes):
         title = card.own_title
     cdef str line = joined_line(title, summary, max_bytes)
+    if not line and card.unchanged:
+        card = _keep(new_check(card.limits, READING), card.artifact, card.artifact)
     if not line and card.headings is not None:
         for heading in card.headings:
             line = line or line_of(heading, max_bytes)

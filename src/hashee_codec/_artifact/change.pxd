@@ -2,12 +2,12 @@ cimport cython
 
 cdef object _ABSENT
 
-cpdef dict make_change(dict old, dict new)
+cpdef dict make_change(dict old, dict new, unsigned int unchanged)
 cdef bint _same_but(dict old, dict new, str body) except -1
 
 
 @cython.locals(index=Py_ssize_t, added=Py_ssize_t, old=dict, new=dict)
-cdef dict _block_updates(object olds, object news)
+cdef dict _block_updates(object olds, object news, unsigned int unchanged)
 cpdef str change_kind(object change)
 cpdef bint is_whole(dict change) except -1
 cpdef check_change(str kind, object value, str path)

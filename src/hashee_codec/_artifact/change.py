@@ -11,13 +11,16 @@ from hashee_codec._json.writer import canonical
 _ABSENT = object()
 
 
-def make_change(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """The change between two checked artifacts. It shares no container with either."""
+def make_change(old: dict[str, Any], new: dict[str, Any], unchanged: int) -> dict[str, Any]:
+    """The change between two checked artifacts. It shares no container with either.
+
+    `unchanged` has a bit for each block that is known to be the same in both.
+    """
     body: str = "blocks" if "blocks" in new else "payload"
     if len(old) == len(new) and body in old and _same_but(old, new, body):
         if body == "payload":
             return {} if same(old[body], new[body]) else {"artifact": {"payload": clone(new[body])}}
-        updates = _block_updates(old[body], new[body])
+        updates = _block_updates(old[body], new[body], unchanged)
         if updates is not None:
             return {"updates": updates} if updates else {}
     return {"artifact": clone(new)}
@@ -30,12 +33,14 @@ def _same_but(old: dict[str, Any], new: dict[str, Any], body: str) -> bool:
     return True
 
 
-def _block_updates(olds: Any, news: Any) -> dict[str, Any] | None:
+def _block_updates(olds: Any, news: Any, unchanged: int) -> dict[str, Any] | None:
     """The fields that were set, by block key, or None if that does not tell the whole change."""
     if len(olds) != len(news):
         return None
     updates: dict[str, Any] = {}
     for index in range(len(news)):
+        if index < 32 and unchanged >> index & 1:
+            continue
         old: dict[str, Any] = olds[index]
         new: dict[str, Any] = news[index]
         if same(old, new):

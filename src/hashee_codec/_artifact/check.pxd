@@ -8,6 +8,9 @@ cdef enum Mode:
     WRITING  # refuses those, and slips in field names
     STRICT  # refuses every unknown field as well
 
+cdef enum:
+    KEPT_BLOCKS = 16
+
 
 cdef class Checker:
     cdef Output* out
@@ -22,6 +25,15 @@ cdef class Checker:
     cdef object own_title
     cdef Shape shape  # the subtype's row in the rule table
     cdef list headings  # the texts that may stand in a preview, best first; None if there are none
+
+    # For a card that is kept. Its next revision takes over the bytes of each block that has not changed.
+    cdef readonly dict artifact
+    cdef readonly bytes data
+    cdef bint keeping
+    cdef Checker previous
+    cdef Py_ssize_t kept_blocks
+    cdef Py_ssize_t[KEPT_BLOCKS] starts, ends
+    cdef unsigned int unchanged  # a bit for each block that was taken over, and whose heading was not noted
 
 
 cdef Byte* write_artifact(Checker checker, Output* out, Byte* at, object artifact) except NULL

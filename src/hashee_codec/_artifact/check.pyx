@@ -11,10 +11,11 @@ from libc.string cimport memcpy, memset
 from hashee_codec._artifact.fields cimport Fields, has, member, open_fields, refuse_member, settled, type_in_json
 from hashee_codec._artifact.shape cimport Field, Kind, Words, comparable, has_allowed_start, is_slip, word_index
 from hashee_codec._json.capi cimport (
-    FALSE, NONE, TRUE, Ref, array_items, array_length, bytes_data, is_array, is_str, str_data, str_length, str_width,
+    FALSE, NONE, TRUE, Ref, array_items, array_length, bytes_data, is_array, is_dict, is_str, str_data, str_length,
+    str_width,
 )
-from hashee_codec._json.output cimport Level, convert, path_of, refuse, reserve
-from hashee_codec._json.reader cimport same
+from hashee_codec._json.output cimport Level, close_gaps, convert, path_of, put_bytes, refuse, reserve
+from hashee_codec._json.reader cimport is_surely_same, same
 from hashee_codec._json.vector cimport lowest_bit
 from hashee_codec._json.writer cimport (
     ARRAY_TYPE, FOREIGN, OBJECT, JsonType, Members, close_array, close_object, open_array, open_object, write_any,
@@ -241,7 +242,7 @@ cdef Byte* _write_items(
     """Sets `chosen` if an option's value is `wanted`."""
     cdef Output* out = checker.out
     cdef list names = None if field.kind == Kind.OPTIONS else []
-    cdef bint asks = False, acts = False
+    cdef bint asks = False, acts = False, keeping = checker.keeping and field.kind == Kind.BLOCKS
     cdef Py_ssize_t index
     cdef Ref item
     for index in range(level.count):
@@ -251,6 +252,8 @@ cdef Byte* _write_items(
         if is_str(item) and (field.kind == Kind.TEXTS or field.kind == Kind.OPTIONS):
             at = at if out.skimming else write_str(out, at, item)
             checker.identity = <object>item
+        elif keeping and is_dict(item) and index == checker.kept_blocks < KEPT_BLOCKS:
+            at = _write_kept_block(checker, at, item, index)
         elif type_in_json(out, item) == OBJECT and field.kind != Kind.TEXTS:
             at = _write_object(checker, at, item, field.of, closed)
             if field.kind == Kind.BLOCKS:
@@ -269,6 +272,23 @@ cdef Byte* _write_items(
     level.index = level.count
     if asks and not acts and checker.mode == STRICT:
         refuse(out, None, wording.no_action, ())
+    return at
+
+
+cdef Byte* _write_kept_block(Checker checker, Byte* at, Ref block, Py_ssize_t index) except NULL:
+    cdef Output* out = checker.out
+    cdef Checker old = checker.previous
+    at = close_gaps(out, at)  # so that nothing moves once its place is noted
+    cdef Py_ssize_t start = at - out.start
+    before = old.artifact["blocks"][index] if old is not None and index < old.kept_blocks else None
+    if before is not None and is_surely_same(<Ref>before, block):
+        at = put_bytes(out, at, bytes_data(<Ref>old.data) + old.starts[index], old.ends[index] - old.starts[index])
+        checker.identity = (<dict>before).get("key")
+        checker.unchanged |= 1U << index
+    else:
+        at = close_gaps(out, _write_object(checker, at, block, None, True))
+    checker.starts[index], checker.ends[index] = start, at - out.start
+    checker.kept_blocks += 1
     return at
 
 

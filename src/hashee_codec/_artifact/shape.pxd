@@ -3,8 +3,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
-from hashee_codec._json.capi cimport Byte, Ref, ascii_data, is_ascii, is_str, str_length
-from hashee_codec._json.vector cimport load8
+from hashee_codec._json.capi cimport Byte, Ref, ascii_data, is_ascii, is_str, last_bytes, str_length
 
 cpdef enum Kind:
     TEXT
@@ -70,11 +69,6 @@ cpdef Words index_names(list shapes)
 cdef bint is_slip(Ref key, Ref name) noexcept
 cdef bint has_allowed_start(Field field, str url) except -1
 cdef object comparable(Field field, object value)
-
-
-cdef inline uint64_t last_bytes(Ref text) noexcept:
-    """Up to 8 from the end of an ASCII str that is not empty. The load may start in the str's own header."""
-    return load8(ascii_data(text) + str_length(text) - 8) >> (8 * max(8 - str_length(text), 0))
 
 
 cdef inline Byte first_slot(uint64_t ending) noexcept:

@@ -1,8 +1,10 @@
 # CPython's API on borrowed references. None of these calls runs a caller's code.
 
 from cpython.object cimport PyObject, PyTypeObject
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
+
+from hashee_codec._json.vector cimport load8
 
 ctypedef PyObject* Ref
 ctypedef unsigned char Byte
@@ -57,6 +59,8 @@ cdef extern from "Python.h":
     Py_ssize_t int_size "hc_int_size"(Ref)
     const uint32_t* int_digits "hc_int_digits"(Ref)
     long long int_value "PyLong_AsLongLongAndOverflow"(Ref, int*)
+    double int_as_double "PyLong_AsDouble"(Ref)
+    int are_equal "PyObject_RichCompareBool"(Ref, Ref, int)
     double float_value "PyFloat_AS_DOUBLE"(Ref)
 
     bint is_ascii "PyUnicode_IS_COMPACT_ASCII"(Ref)
@@ -70,6 +74,7 @@ cdef extern from "Python.h":
     Py_ssize_t array_length "Py_SIZE"(Ref)
     Ref* array_items "PySequence_Fast_ITEMS"(Ref)
     Py_ssize_t dict_length "PyDict_GET_SIZE"(Ref)
+    Ref dict_get "PyDict_GetItem"(Ref, Ref)
     bint dict_next "PyDict_Next"(Ref, Py_ssize_t*, Ref*, Ref*)
 
     bytes new_bytes "PyBytes_FromStringAndSize"(const char*, Py_ssize_t)
@@ -92,13 +97,20 @@ cdef inline bint is_safe_int(Ref number, long long* value) noexcept:
     return not overflow and -9007199254740992LL <= value[0] <= 9007199254740992LL
 
 
+cdef inline uint64_t last_bytes(Ref text) noexcept:
+    """Up to 8 from the end of an ASCII str that is not empty. The load may start in the str's own header."""
+    return load8(ascii_data(text) + str_length(text) - 8) >> (8 * max(8 - str_length(text), 0))
+
+
 cdef inline bint same_text(Ref left, Ref right) noexcept:
     cdef Py_ssize_t length = str_length(left)
-    return left == right or (
-        length == str_length(right)
-        and str_width(left) == str_width(right)
-        and memcmp(str_data(left), str_data(right), length * str_width(left)) == 0
-    )
+    if left == right or length != str_length(right):
+        return left == right
+    if 0 < length <= 16 and is_ascii(left) and is_ascii(right):
+        return last_bytes(left) == last_bytes(right) and (
+            length <= 8 or memcmp(ascii_data(left), ascii_data(right), 8) == 0
+        )
+    return str_width(left) == str_width(right) and not memcmp(str_data(left), str_data(right), length * str_width(left))
 
 
 cdef inline bint is_well_formed(Ref text) noexcept:

@@ -103,6 +103,10 @@ cdef inline Byte* put(Output* out, Byte* at, const char* literal) except NULL:
     return put_bytes(out, at, literal, strlen(literal))
 
 
+cdef inline Byte* close_gaps(Output* out, Byte* at) except NULL:
+    return fill_gaps(out, reserve(out, at, 0)) if out.float_count else at
+
+
 cdef inline size_t slot_of(Ref value, size_t slots) noexcept:
     return (<uint32_t><size_t>value * 0x9E3779B1U >> 24) % slots
 

@@ -135,8 +135,7 @@ cdef inline Py_ssize_t _find_comma(const Byte* text) noexcept:
 
 cdef Byte* finish(Output* out, Byte* at, Py_ssize_t skipped) except NULL:
     """Raises whatever is wrong with what was written. Its first `skipped` bytes do not count to its size."""
-    if out.float_count:
-        at = fill_gaps(out, reserve(out, at, 0))
+    at = close_gaps(out, at)
     cdef Py_ssize_t size = at - out.start - skipped
     if size > out.budget:
         raise overflow(out)

@@ -8,6 +8,7 @@ cdef int check_parsed(object value, object text, Py_ssize_t max_depth, Py_ssize_
 cdef int check_long_integers(object text, Py_ssize_t max_depth) except -1
 cdef Py_ssize_t string_end(const Byte* text, Py_ssize_t at, Py_ssize_t size) noexcept
 
-cpdef bint same(object left, object right) except -1
+cpdef bint same(object left, object right) noexcept
+cdef bint is_surely_same(Ref checked, Ref value) noexcept
 cdef object private_copy(object value, str what, Py_ssize_t limit, Py_ssize_t max_depth)
 cpdef object clone(object value)

@@ -3,11 +3,13 @@
 A value is *plain* if it is made of exact dicts with str keys, lists, tuples, strs, numbers, booleans and None.
 """
 
+from cpython.object cimport Py_EQ
 from libc.string cimport memchr
 
 from hashee_codec._json.capi cimport (
-    array_items, array_length, bytes_data, clear_error, dict_length, dict_next, is_array, is_dict, is_float, is_int,
-    is_small_int, is_str, float_value, same_text, small_int_value, str_length, str_utf8,
+    are_equal, array_items, array_length, bytes_data, clear_error, dict_get, dict_length, dict_next, float_value,
+    int_as_double, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, same_text, small_int_value,
+    str_length, str_utf8,
 )
 from hashee_codec._json.output cimport PLAIN, Output, begin, end, finish, take
 from hashee_codec._json.writer cimport skim, write_any, written
@@ -153,12 +155,17 @@ cdef int _check_as_written(object text, Py_ssize_t max_depth) except -1:
     return 0
 
 
-cpdef bint same(object left, object right) except -1:
-    """Whether two plain values have the same canonical bytes: 1 is 1.0, and is not True."""
-    return _same(<Ref>left, <Ref>right, DEEPEST)
+cpdef bint same(object left, object right) noexcept:
+    """Whether two plain, checked values have the same canonical bytes: 1 is 1.0, and is not True."""
+    return _same(<Ref>left, <Ref>right, DEEPEST, True)
 
 
-cdef inline bint _same(Ref left, Ref right, int levels) except -1:
+cdef bint is_surely_same(Ref checked, Ref value) noexcept:
+    """As `same`, where `value` may be anything. It runs no Python code, and says no when in doubt."""
+    return _same(checked, value, DEEPEST, False)
+
+
+cdef inline bint _same(Ref left, Ref right, int levels, bint checked) noexcept:
     if left == right:
         return True
     if is_str(left):
@@ -167,17 +174,16 @@ cdef inline bint _same(Ref left, Ref right, int levels) except -1:
         return small_int_value(left) == small_int_value(right)
     if is_float(left) and is_float(right):
         return float_value(left) == float_value(right)
-    return _same_other(left, right, levels - 1)
+    return levels > 0 and _same_other(left, right, levels - 1, checked)
 
 
-cdef bint _same_other(Ref left, Ref right, int levels) except -1:
+cdef bint _same_other(Ref left, Ref right, int levels, bint checked) noexcept:
     cdef Py_ssize_t index, position = 0, other_position = 0
     cdef Ref key, item, other_key, other
-    if levels < 0:
-        raise _edited()
+    cdef bint in_step = True
     if is_array(left) and is_array(right) and array_length(left) == array_length(right):
         for index in range(array_length(left)):
-            if not _same(array_items(left)[index], array_items(right)[index], levels):
+            if not _same(array_items(left)[index], array_items(right)[index], levels, checked):
                 return False
         return True
     if is_dict(left) and is_dict(right) and dict_length(left) == dict_length(right):
@@ -186,30 +192,37 @@ cdef bint _same_other(Ref left, Ref right, int levels) except -1:
             dict_next(left, &position, &key, &item)
             dict_next(right, &other_position, &other_key, &other)
             if not (is_str(key) and is_str(other_key) and same_text(key, other_key)):
-                return _same_in_any_order(<dict>left, <dict>right, index, levels)
-            if not _same(item, other, levels):
+                if not is_str(key) or (in_step and not _has_only_str_keys(right)):
+                    return False
+                in_step, other = False, dict_get(right, key)
+            if other == NULL or not _same(item, other, levels, checked):
                 return False
         return True
-    if (is_float(left) or is_int(left)) and (is_float(right) or is_int(right)):
-        return <double><object>left == <double><object>right
-    return False
+    if is_int(left) and is_int(right):
+        return are_equal(left, right, Py_EQ) == 1
+    if is_int(left) and is_float(right):
+        return _is_float(left, float_value(right), checked)
+    return is_float(left) and is_int(right) and _is_float(right, float_value(left), checked)
 
 
-cdef bint _same_in_any_order(dict left, dict right, Py_ssize_t done, int levels) except -1:
+cdef bint _has_only_str_keys(Ref members) noexcept:
+    """A look-up could run the `__eq__` of any other key."""
     cdef Py_ssize_t position = 0
     cdef Ref key
-    while dict_next(<Ref>right, &position, &key, NULL):
-        if not is_str(key):  # a look-up could run its `__eq__`
-            raise _edited()
-    for name, item in left.items():
-        done -= 1
-        if type(name) is not str:
-            raise _edited()
-        if done < 0:
-            other = right.get(name, NotImplemented)
-            if not _same(<Ref>item, <Ref>other, levels):
-                return False
+    while dict_next(members, &position, &key, NULL):
+        if not is_str(key):
+            return False
     return True
+
+
+cdef bint _is_float(Ref integer, double number, bint checked) noexcept:
+    """A checked integer is written as the float nearest to it."""
+    cdef long long exact
+    if is_safe_int(integer, &exact):
+        return exact == number
+    cdef double nearest = int_as_double(integer)
+    clear_error()
+    return checked and nearest == number and nearest != -1
 
 
 cdef object private_copy(object value, str what, Py_ssize_t limit, Py_ssize_t max_depth):
@@ -234,7 +247,7 @@ cdef object _clone(object value, int levels):
     cdef dict members
     cdef list items
     if levels < 0:
-        raise _edited()
+        raise invalid("changed_while_read", "", "the value was edited, perhaps by another thread, during the call")
     if type(value) is dict:
         members = (<dict>value).copy()
         while dict_next(<Ref>members, &index, &key, &item):
@@ -247,7 +260,3 @@ cdef object _clone(object value, int levels):
         if is_dict(item) or is_array(item):
             items[index] = _clone(<object>item, levels - 1)
     return items
-
-
-cdef object _edited():
-    return invalid("changed_while_read", "", "the value was edited, perhaps by another thread, during the call")

@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from hashee_codec._json.capi cimport Byte
+ctypedef unsigned char Byte
 
 
 cdef extern from *:

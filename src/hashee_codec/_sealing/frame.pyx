@@ -8,10 +8,10 @@ from libc.string cimport memcpy
 from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes
 from hashee_codec._sealing.header cimport ulid, write_header
 
+import hashlib
 import os
 
 import pybase64
-from cryptography.hazmat.primitives.hashes import SHA256, Hash
 
 from hashee_codec._errors import cannot_open, invalid, too_large
 
@@ -38,7 +38,7 @@ cdef enum:
     ID_BYTES = 10
     PIECE_BYTES = 24_576  # pybase64 gives up the GIL from 64 KB
 
-cdef object b64encode = pybase64.b64encode, SHA_256 = SHA256()
+cdef object b64encode = pybase64.b64encode, hash_of = hashlib.sha256
 
 
 @cython.no_gc
@@ -163,6 +163,4 @@ cpdef bytes decrypt(Header header, FrameKey key):
 
 
 cpdef bytes sha256(object data):
-    digest = Hash(SHA_256)
-    digest.update(data)
-    return digest.finalize()
+    return hash_of(data).digest()
