@@ -14,7 +14,7 @@ class Checked(Checker):
 
 @disjoint_base
 class Decoded:
-    """A checked artifact, and what travelled beside it."""
+    """A checked card, and what travelled beside it."""
 
     artifact: Any
     title: str | None

@@ -31,7 +31,12 @@ cdef class Checked:
 
 
 cdef class Decoded:
-    """A checked artifact, and what travelled beside it."""
+    """Decoded()\n--\n
+A checked card, and what travelled beside it.
+    """
+
+    def __init__(self):
+        raise TypeError("a Decoded comes from hashee_codec.decode()")
 
     @property
     def preview(self):
@@ -264,17 +269,17 @@ cdef bint _check_parsed(Checked card, object artifact, object text) except -1:
     cdef Py_ssize_t size
     cdef Output out
     utf8_of(text, &size)
-    cdef Byte* at = _begin(&out, card.limits)
+    cdef Byte* at = begin(&out, "the artifact", 1LL << 40, card.limits.max_depth)
     try:
         out.skimming = True
         finish(&out, write_artifact(card, &out, at, artifact), 0)
     except ValidationError as error:
-        if error.code != "too_large":
-            error._move_below("/artifact")
+        error._move_below("/artifact")
         raise
     finally:
         end(&out)
-    if size + out.stretch > card.limits.max_artifact_bytes:  # else the text has settled the size
+    # A text that is short enough settles the size, if all of it was skimmed.
+    if size + out.stretch > card.limits.max_artifact_bytes or out.converted != PLAIN:
         _check(new_check(card.limits, READING), artifact)
     return out.rounded or out.converted != PLAIN
 

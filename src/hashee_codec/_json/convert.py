@@ -19,6 +19,7 @@ Faults = list[tuple[str | None, str, str]]
 # decimal and NumPy are not imported here: whoever holds one of their values has done that.
 _MODULES = sys.modules
 _MAX_STEPS = 32
+_SCALARS = (str, int, float, date, Enum)  # quicker to rule out than it is to ask Mapping
 _SAME_KEYS = "two keys of this object are the same once written as text"
 _LOSES_DIGITS = "JavaScript would read this number as another; send it as a string, or round it"
 
@@ -38,23 +39,21 @@ def plain(value: Any, default: Callable[[Any], object] | None, room: int, faults
                 faults.append((None, "inexact_number", _LOSES_DIGITS))
             return number
         try:
-            if issubclass(kind, dict):
+            if issubclass(kind, dict) or (not issubclass(kind, _SCALARS) and issubclass(kind, Mapping)):
                 return _object(list(islice(value.items(), room // 5 + 1)), faults)
             if issubclass(kind, (list, tuple)):
                 return list(islice(value, room // 2 + 1))
         except Exception as error:  # its text may quote the value, so only its class is passed on
             faults.append((None, "unsupported_type", f"reading this {_name(value)} raised {_name(error)}"))
             return None
-        value = _step(value, default, room, faults)
+        value = _step(value, default, faults)
     faults.append((None, "unsupported_type", "converting this value never gives a JSON type"))
     return None
 
 
-def _step(value: Any, default: Callable[[Any], object] | None, room: int, faults: Faults) -> Any:
+def _step(value: Any, default: Callable[[Any], object] | None, faults: Faults) -> Any:
     try:
         result = simplified(value)
-        if result is NotImplemented and isinstance(value, Mapping):
-            result = _object(list(islice(value.items(), room // 5 + 1)), faults)
         if result is NotImplemented and default is not None:
             result = default(value)
         if result is not NotImplemented:
@@ -90,7 +89,7 @@ def _key(key: Any, faults: Faults) -> str | None:
             return repr(key)
         if kind is int or kind is float or issubclass(kind, (Mapping, list, tuple)):
             break
-        key = _step(key, None, 0, faults)
+        key = _step(key, None, faults)
         if len(faults) > known:
             return None
     faults.append((None, "unsupported_type", "a key of this object has no JSON form; use a string"))

@@ -178,7 +178,7 @@ cdef inline bint _same(Ref left, Ref right, int levels, bint checked) noexcept:
 
 
 cdef bint _same_other(Ref left, Ref right, int levels, bint checked) noexcept:
-    cdef Py_ssize_t index, position = 0, other_position = 0
+    cdef Py_ssize_t index, _, position = 0, other_position = 0
     cdef Ref key, item, other_key, other
     cdef bint in_step = True
     if is_array(left) and is_array(right) and array_length(left) == array_length(right):
@@ -188,7 +188,7 @@ cdef bint _same_other(Ref left, Ref right, int levels, bint checked) noexcept:
         return True
     if is_dict(left) and is_dict(right) and dict_length(left) == dict_length(right):
         # Both were usually built in the same order, and stepping is quicker than looking up.
-        for index in range(dict_length(left)):
+        for _ in range(dict_length(left)):
             dict_next(left, &position, &key, &item)
             dict_next(right, &other_position, &other_key, &other)
             if not (is_str(key) and is_str(other_key) and same_text(key, other_key)):

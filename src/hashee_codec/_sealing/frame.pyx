@@ -44,7 +44,9 @@ cdef object b64encode = pybase64.b64encode, hash_of = hashlib.sha256
 @cython.no_gc
 @cython.freelist(8)
 cdef class Frame:
-    """A sealed message, ready to send."""
+    """Frame()\n--\n
+A sealed message, ready to send.
+    """
 
     def __init__(self):
         raise TypeError("a Frame comes from a Codec or an Outbox")

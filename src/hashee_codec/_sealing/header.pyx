@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from hashee_codec._json.capi cimport Ref, clear_error, int_value, str_data, str_length, str_utf8
-from hashee_codec._json.output cimport Output, begin, end, put, take
+from hashee_codec._json.output cimport Output, begin, end, finish, put, take
 from hashee_codec._json.writer cimport write_any, write_count, write_str
 
 from uuid import UUID
@@ -22,7 +22,9 @@ FORMAT = "hashee-codec/1"
 @cython.no_gc
 @cython.freelist(8)
 cdef class Header:
-    """What anyone can read of a frame. Nothing in it is authenticated until the frame is opened."""
+    """Header()\n--\n
+What anyone can read of a frame. Nothing in it is authenticated until the frame is opened.
+    """
 
     def __init__(self):
         raise TypeError("a Header comes from hashee_codec.inspect()")
@@ -86,7 +88,7 @@ cdef int write_header(Header header) except -1:
         at = _text(&out, at, b'"subtype":', header.subtype)
         at = _text(&out, at, b'"type":', header.type)
         at = at - 1 if header.wraps is None else write_any(&out, put(&out, at, b'"wraps":'), <Ref>header.wraps)
-        header.written = take(&out, put(&out, at, b"}"))
+        header.written = take(&out, finish(&out, put(&out, at, b"}"), 0))
         return 0
     finally:
         end(&out)

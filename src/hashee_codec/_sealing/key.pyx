@@ -41,9 +41,11 @@ A shared secret of 32 random bytes. Whoever holds it can read, and write in any 
 
     @staticmethod
     def generate():
+        """A new random key."""
         return Key(os.urandom(32))
 
     def export(self):
+        """The 32 secret bytes."""
         return self.secret
 
     def storage_key(self):
@@ -51,9 +53,11 @@ A shared secret of 32 random bytes. Whoever holds it can read, and write in any 
         return derive_storage_key(self.secret)
 
     def sealing_key(self, conversation_id, sender_id):
+        """The key for the next frame, as a `Sealer` gives it."""
         return derive(self.secret, id_argument("conversation_id", conversation_id))
 
     def opening_key(self, header):
+        """The key that the header names, as a `Sealer` gives it."""
         return named_key(derive(self.secret, header_argument(header).conversation_id), header.key_id)
 
     def __repr__(self):

@@ -16,7 +16,8 @@ from hashee_codec._sealing.header import FORMAT
 
 
 cdef class Message:
-    """An opened, checked frame. What does not apply to its `type` is None, or False.
+    """Message()\n--\n
+An opened, checked frame. What does not apply to its `type` is None, or False.
 
     "artifact" has `artifact`, `title`, `summary`, `preview` and `forwardable`. "artifact_update" has
     `change`, and if that is a whole artifact, the same as "artifact". "artifact_response" has
