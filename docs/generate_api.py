@@ -23,7 +23,7 @@ Everything in `hashee_codec`, by layer. [Builders and the JSON Schema](authoring
 
 SECTIONS = {
     "[Canonical JSON](json.md)": "dumps dump loads",
-    "[Artifacts](artifacts.md)": "validate preview encode decode Decoded diff apply Limits",
+    "[Cards](cards.md)": "validate preview encode decode Decoded diff apply Limits",
     "[Sealing](sealing.md)": "Key Codec Frame Message inspect Header",
     "[Keys](keys.md)": "Identity PublicIdentity Recipients Group Sealer FrameKey Cipher",
     "[Lifecycle](updates.md)": "Outbox Inbox Card Answer Ledger",

@@ -35,11 +35,33 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(code, vars(module))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
-def test_relative_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def without_code_blocks(page):
+    return re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+
+
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", without_code_blocks(page), re.MULTILINE)
+    return {re.sub(r"\]\(.*?\)|[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
+def links_of(page):
+    return re.findall(r"\]\((?!https?:)([^)]+)", re.sub(r"`[^`\n]*`", "", without_code_blocks(page)))
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda p: p.name)
+def test_relative_links_lead_to_a_file_and_a_heading(page):
+    assert [link for link in links_of(page) if not leads_somewhere(link, page)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert {ROOT / link for link in links_of(ROOT / "README.md")} >= set(PAGES[1:])
 
 
 def test_the_api_reference_is_current_and_complete():

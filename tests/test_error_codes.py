@@ -43,4 +43,5 @@ def test_the_page_and_the_source_agree():
         )
     raised.discard("header_mismatch")  # `open` turns every problem in a plaintext into invalid_content
     page = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
-    assert raised == set(re.findall(r"^\| `([a-z_]+)` \|", page, re.MULTILINE))
+    first_cells = "".join(re.findall(r"^\|([^|]+)", page, re.MULTILINE))
+    assert raised == set(re.findall(r"`([a-z_]+)`", first_cells))

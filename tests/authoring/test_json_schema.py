@@ -236,7 +236,7 @@ def test_each_rule_that_it_cannot_state_is_real(code, card):
 
 def test_the_docs_list_those_rules():
     page = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"`(\w+)`", page.partition("| Rule | Codes |")[2])) == dict(UNSTATED).keys()
+    assert set(re.findall(r"`(\w+)`", page.partition("a schema cannot detect")[2])) == dict(UNSTATED).keys()
 
 
 def test_it_follows_the_limits():
