@@ -4,9 +4,11 @@ Run it after changing a public signature or docstring.
 """
 
 import ast
+import functools
 import importlib
 import inspect
 import itertools
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,78 +19,130 @@ PAGE = Path(__file__).with_name("api.md")
 SOURCE = Path(__file__).parents[1] / "src"
 INTRODUCTION = """# API reference
 
-Everything in `hashee_codec`, by layer. [Builders and the JSON Schema](authoring.md), the
-[agent](agent.md) and the [playground](playground.md) have their own pages.
-`docs/generate_api.py` writes this one."""
+Every public name, by module. In a TypedDict, `?` marks a key that may be left out.
+`docs/generate_api.py` writes this page."""
 
+# The names of `hashee_codec` itself, by topic.
 SECTIONS = {
     "[Canonical JSON](json.md)": "dumps dump loads",
     "[Cards](cards.md)": "validate preview encode decode Decoded diff apply Limits",
-    "[Sealing](sealing.md)": "Key Codec Frame Message inspect Header",
-    "[Keys](keys.md)": "Identity PublicIdentity Recipients Group Sealer FrameKey Cipher",
+    "[Sealing](sealing.md)": "Key Codec Frame Message inspect Header Clock",
+    "[Keys](keys.md)": "Identity PublicIdentity Recipients Group Sealer BaseSealer FrameKey Cipher",
     "[Lifecycle](updates.md)": "Outbox Inbox Card Answer Ledger",
     "[Errors](errors.md)": "CodecError ValidationError Problem LimitError OpenError LifecycleError"
     " StoreError",
 }
-MADE_BY_THE_PACKAGE = (hc.Frame, hc.Header, hc.Message, Exception)
+MODULES = [
+    importlib.import_module(f"hashee_codec.{name}")
+    for name in ["agent", "store", "authoring", "authoring.payload", "playground"]
+]
 
 
-def definition(thing):
-    path = SOURCE / f"{thing.__module__.replace('.', '/')}.py"
-    path = path if path.exists() else path.with_suffix(".pyi")
-    return next(
-        node for node in ast.parse(path.read_bytes()).body if getattr(node, "name", "") == thing.__name__
-    )
+@functools.cache
+def statements(module):
+    """Those of a module's source or stub, with the ones that only a type checker reads."""
+    stem = SOURCE.joinpath(*module.split("."))
+    paths = [stem.with_suffix(".pyi"), stem.with_suffix(".py"), stem / "__init__.py"]
+    body = ast.parse(next(filter(Path.exists, paths)).read_bytes()).body
+    return [each for node in body for each in (node.body if isinstance(node, ast.If) else [node])]
 
 
-def summary(node):
-    return " ".join((ast.get_docstring(node) or "").split())
+def name_of(node):
+    match node:
+        case ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)):
+            return name
+    return getattr(node, "name", None)
+
+
+def definitions(module, name):
+    """The statements that define a name, wherever in the package it is imported from, and their module."""
+    for node in statements(module):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("hashee_codec"):
+            for alias in node.names:
+                if name == (alias.asname or alias.name) and node.module != module:
+                    return definitions(node.module, alias.name)
+    return module, [node for node in statements(module) if name_of(node) == name]
+
+
+def written(node):
+    """An annotation as a user would write it, without the module that the source reaches it through."""
+    return re.sub(r"\b(hc|t)\.", "", ast.unparse(node))
+
+
+def summary(node, siblings=()):
+    """A definition's docstring, or the string under an assignment."""
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        after = dict(itertools.pairwise(siblings)).get(node)
+        text = after.value.value if isinstance(after, ast.Expr) else None
+    else:
+        text = (ast.get_docstring(node) or "").rpartition("\n--\n")[2]  # after a compiled signature
+    return " ".join((text or "").split())
 
 
 def call(name, node):
-    arguments = [argument for argument in ast.unparse(node.args).split(", ") if argument != "self"]
-    result = "" if node.name == "__init__" else f" -> {ast.unparse(node.returns)}"
-    return f"`{name}({', '.join(arguments).replace('=', ' = ')}){result}`"
+    arguments = [argument for argument in written(node.args).split(", ") if argument not in ("self", "cls")]
+    result = "" if node.name == "__init__" else f" -> {written(node.returns)}"
+    kind = "async " if isinstance(node, ast.AsyncFunctionDef) else ""
+    return f"`{kind}{name}({', '.join(arguments).replace('=', ' = ')}){result}`"
+
+
+def member_nodes(cls):
+    """The statements in the bodies of a class and of its bases in this package. An override comes later."""
+    for base in reversed(cls.__mro__):
+        if base.__module__.startswith("hashee_codec") and (base is cls or not issubclass(base, Exception)):
+            module, [node] = definitions(base.__module__, base.__name__)
+            yield from ((module, each, node.body) for each in node.body)
 
 
 def members(cls):
-    """The public attributes and methods of a class and of its bases in this package."""
-    for base in reversed(cls.__mro__):
-        if not base.__module__.startswith("hashee_codec"):
+    found = {}
+    for _, node, siblings in member_nodes(cls):
+        name = name_of(node) or "_"
+        if name.startswith("_") and name != "__call__":
             continue
-        body = definition(base).body
-        for node, after in itertools.zip_longest(body, body[1:]):
-            if isinstance(node, ast.AnnAssign):
-                if hasattr(cls, node.target.id) or issubclass(cls, Exception):
-                    doc = " ".join(after.value.value.split()) if isinstance(after, ast.Expr) else ""
-                    yield f"`{node.target.id}: {ast.unparse(node.annotation)}`", doc
-            elif isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-                decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
-                name = f"{cls.__name__}.{node.name}" if "staticmethod" in decorators else node.name
-                is_property = "property" in decorators
-                yield (
-                    f"`{name}: {ast.unparse(node.returns)}`" if is_property else call(name, node),
-                    summary(node),
-                )
+        decorators = [ast.unparse(decorator) for decorator in getattr(node, "decorator_list", [])]
+        if isinstance(node, ast.AnnAssign):
+            head = f"`{name}: {written(node.annotation)}`"
+        elif "property" in decorators:
+            head = f"`{name}: {written(node.returns)}`"
+        else:
+            static = {"staticmethod", "classmethod"} & {*decorators}
+            head = call(f"{cls.__name__}.{name}" if static else name, node)
+        found[name] = head, summary(node, siblings) or found.get(name, ("", ""))[1]
+    return found.values()
 
 
-def entry(name):
-    thing = getattr(hc, name)
-    node = definition(thing)
+def entry(module, name):
+    thing = getattr(module, name)
+    home, nodes = definitions(module.__name__, name)
     yield f"### `{name}`"
-    if isinstance(node, ast.FunctionDef):
-        yield call(name, node)
-    elif not issubclass(thing, MADE_BY_THE_PACKAGE):
-        yield from (call(name, each) for each in node.body if getattr(each, "name", "") == "__init__")
-    yield summary(node)
-    if isinstance(node, ast.ClassDef):
+    if not inspect.isclass(thing):
+        for node in nodes[:-1] or nodes:  # the overloads, if it has any
+            yield call(name, node) if hasattr(node, "args") else f"`{written(node.value)}`"
+        yield summary(nodes[-1], statements(home))
+    elif name != thing.__name__:
+        yield f"Another name for `{thing.__name__}`."
+    elif issubclass(thing, dict):
+        keys = [f"`{key}`" + "?" * (key in thing.__optional_keys__) for key in thing.__annotations__]
+        yield f"{summary(nodes[0])} A TypedDict of {', '.join(keys)}.".strip()
+    else:
+        if issubclass(thing, Exception):
+            yield f"A subclass of `{thing.__base__.__name__}`."
+        yield from (call(name, each) for each in nodes[0].body if name_of(each) == "__init__")
+        yield summary(nodes[0])
         yield "\n".join(f"- {head}{f' — {doc}' if doc else ''}" for head, doc in members(thing))
 
 
 def page():
     parts = [INTRODUCTION]
     for title, names in SECTIONS.items():
-        parts += [f"## {title}", *(part for name in names.split() for part in entry(name))]
+        parts += [f"## {title}", *(part for name in names.split() for part in entry(hc, name))]
+    for module in MODULES:
+        things = {name: getattr(module, name) for name in module.__all__}
+        names = [name for name, thing in things.items() if not inspect.ismodule(thing)]
+        names.sort(key=lambda name: not inspect.isfunction(things[name]))
+        parts += [f"## `{module.__name__}`", " ".join(module.__doc__.split())]
+        parts += [part for name in names for part in entry(module, name)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -7,7 +7,9 @@ import platform
 import statistics
 import sysconfig
 import timeit
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import hashee_codec as hc
 
@@ -26,8 +28,8 @@ agent = hc.Codec(key, conversation_id="demo", sender_id="agent")
 reader = hc.Codec(key, conversation_id="demo", sender_id="reader")
 
 
-def module_table():
-    rows = []
+def module_table() -> dict[str, Any]:
+    rows: list[list[Any]] = []
     for path in Path(sysconfig.get_path("stdlib")).glob("*.py"):
         source = path.read_bytes()
         rows.append([path.stem, source.count(b"\n"), round(len(source) / 1024, 1)])
@@ -36,15 +38,15 @@ def module_table():
     return {"a2h": "0.3", "subtype": "table", "blocks": [table]}
 
 
-def status_card(**fields):
+def status_card(**fields: object) -> dict[str, Any]:
     return {"a2h": "0.3", "subtype": "status", "blocks": [{"tag": "status", "key": "job", **fields}]}
 
 
-def microseconds(call):
+def microseconds(call: Callable[[], object]) -> float:
     return statistics.median(timeit.repeat(call, number=1, repeat=200)) * 1e6
 
 
-def deliver(name, seal, receiver):
+def deliver(name: str, seal: Callable[[], hc.Frame], receiver: hc.Codec) -> hc.Message:
     """Seals one frame, opens it at the other end, and prints its size and the time of each step."""
     frame = seal()
     message = receiver.open(frame.data)
@@ -56,7 +58,7 @@ def deliver(name, seal, receiver):
     return message
 
 
-def main():
+def main() -> None:
     print(f"hashee-codec {hc.__version__} on Python {platform.python_version()}; times are medians of 200")
 
     form = deliver(

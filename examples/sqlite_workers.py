@@ -8,6 +8,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import hashee_codec as hc
 from hashee_codec.store import SQLiteStore
@@ -19,16 +20,16 @@ POLL = {
 }
 
 
-def codec_for(secret, sender_id):
+def codec_for(secret: bytes, sender_id: str) -> hc.Codec:
     return hc.Codec(hc.Key(secret), conversation_id="team", sender_id=sender_id)
 
 
-def add_vote(poll):
+def add_vote(poll: dict[str, Any]) -> dict[str, Any]:
     poll["payload"]["votes"] += 1
     return poll
 
 
-def work(path, secret, votes):
+def work(path: Path, secret: bytes, votes: list[bytes]) -> list[bytes]:
     """Counts the votes that the other worker has not, and returns the frames that it sent."""
     sent = []
     with SQLiteStore(path) as store:
@@ -40,13 +41,13 @@ def work(path, secret, votes):
                 if error.code == "duplicate":
                     continue
                 raise
-            frame = outbox.update(vote.artifact_id, add_vote)
-            sent.append(frame.data)  # this stands for your network
-            outbox.delivered(frame)
+            if frame := outbox.update(vote.artifact_id, add_vote):
+                sent.append(frame.data)  # this stands for your network
+                outbox.delivered(frame)
     return sent
 
 
-def main():
+def main() -> None:
     secret = hc.Key.generate().export()
     inbox = hc.Inbox(codec_for(secret, "reader"))
     with tempfile.TemporaryDirectory() as folder, SQLiteStore(path := Path(folder) / "cards.db") as store:
@@ -61,7 +62,7 @@ def main():
             first, second = pool.map(partial(work, path, secret), [votes, votes[::-1]])
     frames = sorted([poll.data, *first, *second], key=lambda data: hc.inspect(data).revision)
     print(f"The workers counted {len(first)} and {len(second)} votes.")
-    print("The reader saw:", *[inbox.receive(data)["payload"]["votes"] for data in frames])
+    print("The reader saw:", *[card["payload"]["votes"] for card in map(inbox.receive, frames) if card])
 
 
 if __name__ == "__main__":

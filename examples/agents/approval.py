@@ -3,6 +3,9 @@
 hashee-codec play examples/agents/approval.py
 """
 
+from hashee_codec.agent import Agent
+from hashee_codec.authoring import Artifact
+
 CALL = {
     "tool_name": "delete_branches",
     "arguments": {"repository": "website", "branches": ["old-header", "test-fonts"]},
@@ -11,11 +14,11 @@ CALL = {
 }
 
 
-def notice(icon, outcome):
+def notice(icon: str, outcome: str) -> Artifact:
     return {"subtype": "info", "payload": {"icon": icon, "body": f"**{outcome}**: `{CALL['tool_name']}`"}}
 
 
-async def main(agent):
+async def main(agent: Agent) -> None:
     try:
         # Only person-1 may answer: try the page's other people too.
         answer = await agent.ask(

@@ -5,12 +5,16 @@ hashee-codec play examples/agents/guess_number.py
 
 import random
 
+from hashee_codec import Answer
+from hashee_codec.agent import Agent
+from hashee_codec.authoring import Artifact
 
-def hint(secret, number):
+
+def hint(secret: int, number: int) -> str:
     return "too low" if number < secret else "too high" if number > secret else "right"
 
 
-def card(secret, guesses, message="I have picked one"):
+def card(secret: int, guesses: list[int], message: str = "I have picked one") -> Artifact:
     payload = {
         "ui": "guess_number",
         "min": 1,
@@ -22,11 +26,12 @@ def card(secret, guesses, message="I have picked one"):
     return {"subtype": "app", "payload": payload}
 
 
-async def main(agent):
-    secret, guesses = random.randint(1, 100), []
+async def main(agent: Agent) -> None:
+    secret = random.randint(1, 100)
+    guesses: list[int] = []
 
     @agent.on_event
-    async def guess(event):
+    async def guess(event: Answer) -> None:
         nonlocal secret, guesses
         number, over = event.values.get("number"), secret in guesses
         # A second press of "Play again" can arrive when the next game has begun.

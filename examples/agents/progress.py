@@ -5,10 +5,12 @@ hashee-codec play examples/agents/progress.py
 
 import asyncio
 
+from hashee_codec.agent import Agent
+
 FILES = 500
 
 
-async def main(agent):
+async def main(agent: Agent) -> None:
     job = {"tag": "status", "key": "job", "state": "running", "label": "Starting", "progress": 0}
     sent = await agent.send_artifact({"a2h": "0.3", "subtype": "status", "blocks": [job]}, title="Indexing")
 

@@ -3,6 +3,8 @@
 hashee-codec play examples/agents/project_form.py
 """
 
+from hashee_codec.agent import Agent
+
 FORM = {
     "a2h": "0.3",
     "subtype": "form",
@@ -14,7 +16,7 @@ FORM = {
 }
 
 
-async def main(agent):
+async def main(agent: Agent) -> None:
     answer = await agent.ask(FORM, title="New project", summary="Tell me what to set up")
     # The values have been checked against the form, so "name" is there and is not blank.
     name, description = answer.values["name"], answer.values.get("description")

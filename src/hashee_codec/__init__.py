@@ -14,13 +14,13 @@ from hashee_codec._errors import (
 )
 from hashee_codec._json.reader import loads
 from hashee_codec._json.writer import dump, dumps
-from hashee_codec._limits import Limits
+from hashee_codec._limits import Clock, Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header
 from hashee_codec._sealing.key import FrameKey, Key
 from hashee_codec._sealing.message import Message
-from hashee_codec._sealing.sealer import Cipher, Sealer
+from hashee_codec._sealing.sealer import BaseSealer, Cipher, Sealer
 from hashee_codec._sealing.wire import inspect
 
 if TYPE_CHECKING:
@@ -61,8 +61,10 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Answer",
+    "BaseSealer",
     "Card",
     "Cipher",
+    "Clock",
     "Codec",
     "CodecError",
     "Decoded",

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from time import time as system_time
-from typing import Any
+from typing import Any, Final
 
 from hashee_codec._errors import invalid
 
 Clock = Callable[[], float]
+"""A function that returns Unix seconds, as `time.time` does."""
 
 # The json module, which finds the place of a fault in a text, stops at Python's recursion limit.
 _DEEPEST = 800
@@ -19,18 +20,22 @@ _LAST_SECOND = 2**48 // 1000
 
 
 class Limits:
-    """Every limit that the package enforces. The defaults are the protocol's; instances are immutable."""
+    """Limits(*, max_blocks=16, max_artifact_bytes=65536, max_frame_bytes=204800, max_ui_chars=64, \
+    max_updates=100, max_live=100, max_lifetime=2592000, max_responders=1000, max_depth=64, \
+    max_json_bytes=67108864)\n--\n
+    Every limit that the package enforces. The defaults are the protocol's; instances are immutable.
+    """
 
-    max_blocks: int
-    max_artifact_bytes: int
-    max_frame_bytes: int
-    max_ui_chars: int
-    max_updates: int
-    max_live: int
-    max_lifetime: int
-    max_responders: int
-    max_depth: int
-    max_json_bytes: int
+    max_blocks: Final[int]
+    max_artifact_bytes: Final[int]
+    max_frame_bytes: Final[int]
+    max_ui_chars: Final[int]
+    max_updates: Final[int]
+    max_live: Final[int]
+    max_lifetime: Final[int]
+    max_responders: Final[int]
+    max_depth: Final[int]
+    max_json_bytes: Final[int]
 
     def __init__(
         self,

@@ -16,10 +16,14 @@ class Checked(Checker):
 class Decoded:
     """A checked card, and what travelled beside it."""
 
-    artifact: Any
-    title: str | None
-    summary: str | None
-    forwardable: bool
+    @property
+    def artifact(self) -> Any: ...
+    @property
+    def title(self) -> str | None: ...
+    @property
+    def summary(self) -> str | None: ...
+    @property
+    def forwardable(self) -> bool: ...
     @property
     def preview(self) -> str | None:
         """The notification text: one line of at most 240 bytes, whatever the sender put there."""

@@ -4,8 +4,12 @@ from typing_extensions import disjoint_base
 
 @disjoint_base
 class Checker:
-    artifact: dict[str, Any]
-    data: bytes
-    subtype: str
-    own_id: str | None
-    """The id that stands inside a payload artifact."""
+    @property
+    def artifact(self) -> dict[str, Any]: ...
+    @property
+    def data(self) -> bytes: ...
+    @property
+    def subtype(self) -> str: ...
+    @property
+    def own_id(self) -> str | None:
+        """The id that stands inside a payload artifact."""

@@ -25,32 +25,47 @@ class Kind(IntEnum):
 
 @final
 class Words:
-    words: tuple[str, ...]
+    @property
+    def words(self) -> tuple[str, ...]: ...
     def __new__(cls, words: Iterable[str]) -> Words: ...
 
 def index_names(shapes: list[Shape]) -> Words: ...
 
 @final
 class Field:
-    name: str
-    kind: Kind
-    doc: str
-    required: bool
-    ours: bool
-    """Hashee's docs name the feature but no field for it, so the name is this project's."""
-    unique: bool
-    """No two objects of one array share this field's value."""
-    filled: bool
-    """When it is written, this array is not empty."""
-    choices: tuple[str, ...]
-    starts: tuple[str, ...]
-    low: float | None
-    high: float | None
-    at_most: str | None
-    """The field that this one is not above."""
-    limit: str | None
-    """The attribute of `Limits` that bounds this field's length."""
-    of: Shape | None
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def doc(self) -> str: ...
+    @property
+    def required(self) -> bool: ...
+    @property
+    def ours(self) -> bool:
+        """Hashee's docs name the feature but no field for it, so the name is this project's."""
+    @property
+    def unique(self) -> bool:
+        """No two objects of one array share this field's value."""
+    @property
+    def filled(self) -> bool:
+        """When it is written, this array is not empty."""
+    @property
+    def choices(self) -> tuple[str, ...]: ...
+    @property
+    def starts(self) -> tuple[str, ...]: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+    @property
+    def at_most(self) -> str | None:
+        """The field that this one is not above."""
+    @property
+    def limit(self) -> str | None:
+        """The attribute of `Limits` that bounds this field's length."""
+    @property
+    def of(self) -> Shape | None: ...
     def __new__(
         cls,
         name: str,
@@ -72,22 +87,32 @@ class Field:
 
 @final
 class Shape:
-    name: str
-    doc: str
-    fields: tuple[Field, ...]
-    one_of: tuple[str, ...]
-    """At least one of these optional fields must be set."""
-    headings: tuple[str, ...]
-    """The fields whose text may stand in a preview, best first."""
-    label: str
-    """The preview of a card of this subtype that has no text of its own."""
-    answered_once: bool
-    """The subtype asks for a decision, so by default only one answer to the current revision counts."""
-    asks: bool
-    """The block takes a value, which only an action can submit."""
-    switch: str | None
-    cases: dict[str | None, Shape]
-    """The stricter shape that writing uses, for each value of the field `switch`."""
+    @property
+    def name(self) -> str: ...
+    @property
+    def doc(self) -> str: ...
+    @property
+    def fields(self) -> tuple[Field, ...]: ...
+    @property
+    def one_of(self) -> tuple[str, ...]:
+        """At least one of these optional fields must be set."""
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The fields whose text may stand in a preview, best first."""
+    @property
+    def label(self) -> str:
+        """The preview of a card of this subtype that has no text of its own."""
+    @property
+    def answered_once(self) -> bool:
+        """The subtype asks for a decision, so by default only one answer to the current revision counts."""
+    @property
+    def asks(self) -> bool:
+        """The block takes a value, which only an action can submit."""
+    @property
+    def switch(self) -> str | None: ...
+    @property
+    def cases(self) -> dict[str | None, Shape]:
+        """The stricter shape that writing uses, for each value of the field `switch`."""
     def __new__(
         cls,
         name: str,

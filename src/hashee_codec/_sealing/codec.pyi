@@ -19,11 +19,16 @@ class Codec:
     Each `seal_` call also takes `conversation_id`, as the vendor's calls do; it must be this one.
     """
 
-    conversation_id: str
-    sender_id: str | None
-    limits: Limits
-    sealer: Sealer
-    clock: Clock | None
+    @property
+    def conversation_id(self) -> str: ...
+    @property
+    def sender_id(self) -> str | None: ...
+    @property
+    def limits(self) -> Limits: ...
+    @property
+    def sealer(self) -> Sealer: ...
+    @property
+    def clock(self) -> Clock | None: ...
     def __init__(
         self,
         sealer: Sealer,

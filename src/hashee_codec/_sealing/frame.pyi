@@ -7,11 +7,14 @@ from hashee_codec._sealing.key import FrameKey
 class Frame:
     """A sealed message, ready to send."""
 
-    data: bytes
-    """One canonical JSON object, fit for a WebSocket text frame or a REST body."""
-    preview: str | None
-    """The notification text, where the frame holds a whole card. It is not readable in `data`."""
-    header: Header
+    @property
+    def data(self) -> bytes:
+        """One canonical JSON object, fit for a WebSocket text frame or a REST body."""
+    @property
+    def preview(self) -> str | None:
+        """The notification text, where the frame holds a whole card. It is not readable in `data`."""
+    @property
+    def header(self) -> Header: ...
     @property
     def type(self) -> str: ...
     @property

@@ -6,27 +6,43 @@ FORMAT: str
 class Header:
     """What anyone can read of a frame. Nothing in it is authenticated until the frame is opened."""
 
-    type: str
-    conversation_id: str
-    """This, `sender_id` and `artifact_id` are empty in a push, which keeps them in its ciphertext."""
-    sender_id: str
-    artifact_id: str
-    revision: int
-    key_id: str
-    subtype: str | None
-    """Set when the frame holds a whole artifact."""
-    forwardable: bool | None
-    expires_at: int | None
-    based_on_revision: int | None
-    epoch: int | None
-    signer: str | None
-    """The id of the device that signed the frame."""
-    signature: str | None
-    wraps: dict[str, str] | None
-    """The frame's secret, encrypted to each device, by device id."""
-    nonce: bytes
-    size: int
-    """The whole frame's bytes."""
+    @property
+    def type(self) -> str: ...
+    @property
+    def conversation_id(self) -> str:
+        """This, `sender_id` and `artifact_id` are empty in a push, which keeps them in its ciphertext."""
+    @property
+    def sender_id(self) -> str: ...
+    @property
+    def artifact_id(self) -> str: ...
+    @property
+    def revision(self) -> int: ...
+    @property
+    def key_id(self) -> str: ...
+    @property
+    def subtype(self) -> str | None:
+        """Set when the frame holds a whole artifact."""
+    @property
+    def forwardable(self) -> bool | None: ...
+    @property
+    def expires_at(self) -> int | None: ...
+    @property
+    def based_on_revision(self) -> int | None: ...
+    @property
+    def epoch(self) -> int | None: ...
+    @property
+    def signer(self) -> str | None:
+        """The id of the device that signed the frame."""
+    @property
+    def signature(self) -> str | None: ...
+    @property
+    def wraps(self) -> dict[str, str] | None:
+        """The frame's secret, encrypted to each device, by device id."""
+    @property
+    def nonce(self) -> bytes: ...
+    @property
+    def size(self) -> int:
+        """The whole frame's bytes."""
     @property
     def format(self) -> str: ...
     def _signed_by(self, sender_id: str) -> None: ...

@@ -8,7 +8,8 @@ from hashee_codec._sealing.sealer import Cipher
 class FrameKey:
     """The cipher for one frame, and the name under which the reader finds it."""
 
-    key_id: str
+    @property
+    def key_id(self) -> str: ...
     epoch: int | None
     """This, `signer`, `sign` and `wraps` are set by a sealer that signs."""
     signer: str | None

@@ -13,12 +13,17 @@ class Message(Decoded):
     `ref_action` and `values`. "push" has `preview`.
     """
 
-    header: Header
-    change: Any
-    ref_action: str | None
-    values: Any
-    sequence: int
-    """Orders the responses of one device."""
+    @property
+    def header(self) -> Header: ...
+    @property
+    def change(self) -> Any: ...
+    @property
+    def ref_action(self) -> str | None: ...
+    @property
+    def values(self) -> Any: ...
+    @property
+    def sequence(self) -> int:
+        """Orders the responses of one device."""
     @property
     def type(self) -> str: ...
     @property

@@ -20,7 +20,7 @@ from hashee_codec.authoring._blocks import (
     table_card,
     text,
 )
-from hashee_codec.authoring._dialects import send_options
+from hashee_codec.authoring._dialects import Dialect, send_options
 from hashee_codec.authoring._forms.answers import AnswerError, read_form
 from hashee_codec.authoring._forms.cards import form_from
 from hashee_codec.authoring._images import image_from
@@ -30,10 +30,12 @@ from hashee_codec.authoring._tables.grid import table_from
 from hashee_codec.authoring._tables.pages import paginate, truncate
 from hashee_codec.authoring._types import (
     ActionBlock,
+    ActionVariant,
     AppArtifact,
     Artifact,
     Block,
     BlockArtifact,
+    BlockSubtype,
     Cell,
     CheckboxBlock,
     CodeBlock,
@@ -46,13 +48,17 @@ from hashee_codec.authoring._types import (
     InfoArtifact,
     InfoPayload,
     InputBlock,
+    InputVariant,
+    Number,
     OpenArtifact,
     Option,
     PayloadArtifact,
     ProgressArtifact,
     ProgressPayload,
     Row,
+    Scalar,
     SelectBlock,
+    SelectVariant,
     SendOptions,
     StatusBlock,
     TableBlock,
@@ -63,14 +69,17 @@ from hashee_codec.authoring._types import (
 
 __all__ = [
     "ActionBlock",
+    "ActionVariant",
     "AnswerError",
     "AppArtifact",
     "Artifact",
     "Block",
     "BlockArtifact",
+    "BlockSubtype",
     "Cell",
     "CheckboxBlock",
     "CodeBlock",
+    "Dialect",
     "DividerBlock",
     "FormArtifact",
     "FormField",
@@ -80,13 +89,17 @@ __all__ = [
     "InfoArtifact",
     "InfoPayload",
     "InputBlock",
+    "InputVariant",
+    "Number",
     "OpenArtifact",
     "Option",
     "PayloadArtifact",
     "ProgressArtifact",
     "ProgressPayload",
     "Row",
+    "Scalar",
     "SelectBlock",
+    "SelectVariant",
     "SendOptions",
     "StatusBlock",
     "TableBlock",

@@ -9,7 +9,6 @@ from hashee_codec.authoring import _types as t
 from hashee_codec.authoring._arguments import given, listed
 
 # Not `Block`: mypy infers a looser type than that for a list of different blocks, or for a plain dict.
-Blocks = Iterable[Mapping[str, Any]]
 
 
 def input(
@@ -122,35 +121,35 @@ def divider(*, key: str | None = None) -> t.DividerBlock:
     return cast(t.DividerBlock, given(tag="divider", key=key))
 
 
-def _card(subtype: t.BlockSubtype, blocks: Blocks) -> t.BlockArtifact:
+def _card(subtype: t.BlockSubtype, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     return cast(t.BlockArtifact, {"a2h": A2H_VERSION, "subtype": subtype, "blocks": listed("blocks", blocks)})
 
 
-def form_card(*, blocks: Blocks) -> t.BlockArtifact:
+def form_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that asks for values."""
     return _card("form", blocks)
 
 
-def status_card(*, blocks: Blocks) -> t.BlockArtifact:
+def status_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that shows how a job is going."""
     return _card("status", blocks)
 
 
-def result_card(*, blocks: Blocks) -> t.BlockArtifact:
+def result_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that shows an outcome."""
     return _card("result", blocks)
 
 
-def error_card(*, blocks: Blocks) -> t.BlockArtifact:
+def error_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that reports a failure."""
     return _card("error", blocks)
 
 
-def table_card(*, blocks: Blocks) -> t.BlockArtifact:
+def table_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that shows data."""
     return _card("table", blocks)
 
 
-def code_card(*, blocks: Blocks) -> t.BlockArtifact:
+def code_card(*, blocks: Iterable[Mapping[str, Any]]) -> t.BlockArtifact:
     """A card that shows code."""
     return _card("code", blocks)

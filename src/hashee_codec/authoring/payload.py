@@ -26,10 +26,10 @@ __all__ = [
     "tool_response",
 ]
 
-_Data = Mapping[str, Any] | None
 
-
-def _artifact(subtype: str, data: _Data, title: str | None, artifact_id: str | None, **fields: Any) -> Any:
+def _artifact(
+    subtype: str, data: Mapping[str, Any] | None, title: str | None, artifact_id: str | None, **fields: Any
+) -> Any:
     if data is not None and not isinstance(data, Mapping):
         raise invalid("invalid_argument", "", f"data must be a dict, not {type(data).__name__}")
     payload = given(**fields)
@@ -65,7 +65,7 @@ def info(
     body: str | None = None,
     icon: str | None = None,
     actions: Iterable[t.InfoAction] | None = None,
-    data: _Data = None,
+    data: Mapping[str, Any] | None = None,
     title: str | None = None,
     artifact_id: str | None = None,
 ) -> t.InfoArtifact:
@@ -80,7 +80,7 @@ def progress(
     percent: float | None = None,
     status: str | None = None,
     eta_s: float | None = None,
-    data: _Data = None,
+    data: Mapping[str, Any] | None = None,
     title: str | None = None,
     artifact_id: str | None = None,
 ) -> t.ProgressArtifact:
@@ -92,7 +92,7 @@ def progress(
 def form(
     *,
     fields: Iterable[t.FormField] | None = None,
-    data: _Data = None,
+    data: Mapping[str, Any] | None = None,
     title: str | None = None,
     artifact_id: str | None = None,
 ) -> t.FormArtifact:
@@ -109,7 +109,7 @@ def tool_call(
     arguments: Any = None,
     permission_scope: str | None = None,
     timeout_ms: float | None = None,
-    data: _Data = None,
+    data: Mapping[str, Any] | None = None,
     title: str | None = None,
     artifact_id: str | None = None,
 ) -> t.ToolCallArtifact:
@@ -129,38 +129,46 @@ def tool_call(
 
 
 def app(
-    *, ui: str, data: _Data = None, title: str | None = None, artifact_id: str | None = None
+    *,
+    ui: str,
+    data: Mapping[str, Any] | None = None,
+    title: str | None = None,
+    artifact_id: str | None = None,
 ) -> t.AppArtifact:
     """A small application. `ui` picks the renderer, and `data` is what that reads."""
     return cast(t.AppArtifact, _artifact("app", data, title, artifact_id, ui=ui))
 
 
-def reply(*, data: _Data = None, title: str | None = None, artifact_id: str | None = None) -> t.OpenArtifact:
+def reply(
+    *, data: Mapping[str, Any] | None = None, title: str | None = None, artifact_id: str | None = None
+) -> t.OpenArtifact:
     """A reply."""
     return cast(t.OpenArtifact, _artifact("reply", data, title, artifact_id))
 
 
 def response(
-    *, data: _Data = None, title: str | None = None, artifact_id: str | None = None
+    *, data: Mapping[str, Any] | None = None, title: str | None = None, artifact_id: str | None = None
 ) -> t.OpenArtifact:
     """A response."""
     return cast(t.OpenArtifact, _artifact("response", data, title, artifact_id))
 
 
 def tool_response(
-    *, data: _Data = None, title: str | None = None, artifact_id: str | None = None
+    *, data: Mapping[str, Any] | None = None, title: str | None = None, artifact_id: str | None = None
 ) -> t.OpenArtifact:
     """A tool's result."""
     return cast(t.OpenArtifact, _artifact("tool_response", data, title, artifact_id))
 
 
 def approval(
-    *, data: _Data = None, title: str | None = None, artifact_id: str | None = None
+    *, data: Mapping[str, Any] | None = None, title: str | None = None, artifact_id: str | None = None
 ) -> t.OpenArtifact:
     """Asks for approval."""
     return cast(t.OpenArtifact, _artifact("approval", data, title, artifact_id))
 
 
-def media(*, data: _Data = None, title: str | None = None, artifact_id: str | None = None) -> t.OpenArtifact:
+def media(
+    *, data: Mapping[str, Any] | None = None, title: str | None = None, artifact_id: str | None = None
+) -> t.OpenArtifact:
     """Media."""
     return cast(t.OpenArtifact, _artifact("media", data, title, artifact_id))

@@ -40,6 +40,12 @@ class Relay:
     may post `rate` frames a second.
     """
 
+    conversation_id: str
+    token: str
+    """What a client must show. It is random unless one is given."""
+    port: int
+    """Once the relay has started, the port that it listens on."""
+
     def __init__(
         self,
         database: Path | str = ":memory:",
