@@ -46,7 +46,7 @@ class Dispatcher:
     def ask(
         self, artifact: Mapping[str, Any], *, ttl: Any = None, expires_at: Any = None, **options: Any
     ) -> tuple[str, float]:
-        """Begins a card, unless this very card was asked under its id. Returns the id and when it began."""
+        """Begins a card, unless it was asked under its id on the same terms. Returns the id and its time."""
         if options.get("responses") == "many":
             raise invalid("invalid_argument", "", 'a card that is asked takes responses="first" or "once"')
         self._codec._same_conversation(options.pop("conversation_id", None))
@@ -54,7 +54,11 @@ class Dispatcher:
             self._limits, artifact, **{**options, "responses": options.get("responses") or "first"}
         )
         key = draft.artifact_id or draft.card.own_id
-        asked = sha256(canonical([draft.title, draft.summary]) + draft.card.data).hex()
+        terms = [draft.title, draft.summary, draft.responses.policy]
+        names = [
+            None if it is None else sorted(it) for it in (draft.responses.responders, draft.responses.actions)
+        ]
+        asked = sha256(canonical([*terms, *names]) + draft.card.data).hex()
 
         def step(table: Cards) -> tuple[str, float]:
             record = table.get(key) if key else None
@@ -153,9 +157,27 @@ class Dispatcher:
 
         return self._run(step)
 
+    def set_aside(self, data: Any) -> Answer | None:
+        """As `accept`, for an answer that no handler can take yet. It waits for the first `claim`.
+
+        An answer to a card that takes "many" gives None and is not recorded, which bounds the state.
+        """
+        message = open_response(self._codec, data)
+
+        def step(table: Cards) -> Answer | None:
+            if latest(table, message.header.artifact_id).policy == "many":
+                return None
+            state = answer_state(message, accept(table, message, self._limits).first_id)
+            answer = answer_of(state, self._codec.conversation_id)
+            entry = {"id": answer.id, "answer": state, "at": table.now, "holder": "", "lease": [0, 0]}
+            progress.set_unfinished(table, answer.id, {**entry, "fresh": True})
+            return answer
+
+        return self._run(step)
+
     def answers(self, artifact_id: str) -> list[Answer]:
         key = id_argument("artifact_id", artifact_id)
-        return self._run(lambda table: self._outbox._answers(latest(table, key)))
+        return self._run(lambda table: self._outbox._answers(latest(table, key).responses.answers))
 
     def was_asked(self, artifact_id: str) -> bool | None:
         """Whether `ask` began the card, or None if the card is not known."""
@@ -179,7 +201,7 @@ class Dispatcher:
             for listed in progress.unfinished(table):
                 entry = progress.get_unfinished(table, listed["id"])
                 if entry is not None and not self._is_held(entry, table.now):
-                    answer = answer_of(entry["answer"], self._codec.conversation_id, redelivered=True)
+                    answer = answer_of(entry["answer"], self._codec.conversation_id, "fresh" not in entry)
                     self._hold(table, entry)
                     return answer
             return None
@@ -206,8 +228,9 @@ class Dispatcher:
         self._run(progress.set_unfinished, answer_id, None)
 
     def _hold(self, table: Cards, entry: State) -> None:
-        lease = [table.now, table.now + self._lease]
-        progress.set_unfinished(table, entry["id"], {**entry, "holder": self._name, "lease": lease})
+        held = {**entry, "holder": self._name, "lease": [table.now, table.now + self._lease]}
+        held.pop("fresh", None)
+        progress.set_unfinished(table, entry["id"], held)
 
     def _is_held(self, entry: State, now: float) -> bool:
         if not self.stored:  # there is no other worker, only an earlier Dispatcher

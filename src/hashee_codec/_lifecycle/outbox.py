@@ -15,7 +15,7 @@ from hashee_codec._lifecycle.card import Answer
 from hashee_codec._lifecycle.mailbox import Mailbox
 from hashee_codec._lifecycle.memory import MemoryTable
 from hashee_codec._lifecycle.progress import dump_progress, load_progress
-from hashee_codec._lifecycle.receiving import accept, open_response
+from hashee_codec._lifecycle.receiving import accept, answers_to, open_response
 from hashee_codec._lifecycle.responses import answer_of
 from hashee_codec._lifecycle.rules import known, known_live, updates_left
 from hashee_codec._lifecycle.sender import Cards, Sender
@@ -169,8 +169,7 @@ class Outbox(Mailbox[SentCard]):
 
     def answers(self, artifact_id: str) -> list[Answer]:
         """The accepted answers of a "first" or "once" card, oldest first. They outlast its expiry."""
-        key = id_argument("artifact_id", artifact_id)
-        return self._cards.run(lambda table: self._answers(known(table, key)))
+        return self._answers(self._cards.run(answers_to, id_argument("artifact_id", artifact_id)))
 
     @staticmethod
     def restore(
@@ -244,8 +243,8 @@ class Outbox(Mailbox[SentCard]):
         if record is not None:  # else its time has passed, and there is nothing to make good
             self._sender.fail(table, record)
 
-    def _answers(self, record: SentCard) -> list[Answer]:
-        return [answer_of(state, self._codec.conversation_id) for state in record.responses.answers]
+    def _answers(self, states: list[State]) -> list[Answer]:
+        return [answer_of(state, self._codec.conversation_id) for state in states]
 
     def _own_header(self, frame: object) -> Header:
         codec = self._codec

@@ -11,11 +11,12 @@ from hashee_codec._lifecycle.questions import check_answer, default_policy, ques
 from hashee_codec._lifecycle.record import CONTINUED, LIVE, Table
 from hashee_codec._lifecycle.replays import Replays
 from hashee_codec._lifecycle.responses import answer_state
-from hashee_codec._lifecycle.rules import CLOCK_SKEW, judge_response, refusal
+from hashee_codec._lifecycle.rules import CLOCK_SKEW, judge_response, known, refusal
 from hashee_codec._lifecycle.sent_card import SentCard, latest
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.message import Message
+from hashee_codec._sealing.stored import State
 from hashee_codec._sealing.wire import read_frame
 
 
@@ -68,6 +69,19 @@ def accept(table: Table[SentCard], message: Message, limits: Limits) -> SentCard
     if goes_on.due is not None:
         pacing.schedule(table, goes_on, limits)
     return goes_on
+
+
+def answers_to(table: Table[SentCard], artifact_id: str) -> list[State]:
+    """A card's accepted answers, with those that a rollover overtook, which the next card keeps."""
+    record = known(table, artifact_id)
+    answers = list(record.responses.answers)
+    successor = table.get(record.successor) if record.successor else None
+    if successor is not None:
+        kept = {answer["nonce"] for answer in answers}
+        for answer in successor.responses.answers:
+            if answer["artifact_id"] == artifact_id and answer["nonce"] not in kept:
+                answers.append(answer)
+    return answers
 
 
 def _has_nonce(record: SentCard, sender_id: str, nonce: str) -> bool:

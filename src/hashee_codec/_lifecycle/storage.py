@@ -102,16 +102,23 @@ class StoredTransactions(Generic[R]):
             if table.get(record.key) is None and record.expires_at > table.now:
                 table.add(record)
 
+        def has_all(table: Table[R], records: list[R]) -> bool:
+            found = [table.get(record.key) is not None for record in records if record.expires_at > table.now]
+            return bool(found) and all(found)
+
         def add_note(table: Table[R], name: str, value: Any) -> None:
             if table.note(name) is None:
                 table.set_note(name, value)
 
         for name, end in source.forgotten()["trimmed"].items():
             self.run(Transaction.set_trimmed, name, end)  # type: ignore[arg-type]
-        for record in source.records(""):
+        records, notes = source.records(""), source.notes("")
+        # The notes go first, and only once: one that is gone from the store since then has been dealt with.
+        if notes and not self.run(has_all, records):
+            for name, value in notes.items():
+                self.run(add_note, name, value)
+        for record in records:
             self.run(add_record, record)
-        for name, value in source.notes("").items():
-            self.run(add_note, name, value)
 
     def get(self, name: str) -> tuple[bytes, bytes]:
         """A row's stamp and content, both empty if there is no such row."""
