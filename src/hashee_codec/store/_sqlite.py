@@ -73,7 +73,7 @@ class SQLiteStore(Closing):
         self._pool.close()
 
     def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self._path, self._timeout, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(self._path, timeout=self._timeout, isolation_level=None, check_same_thread=False)
         deadline = time.monotonic() + self._timeout
         while True:
             try:
