@@ -11,8 +11,7 @@ const subtle = globalThis.crypto.subtle;
 export class CodecError extends Error {
   constructor(code, message) {
     super(message);
-    this.name = "CodecError";
-    this.code = code;
+    Object.assign(this, { name: "CodecError", code });
   }
 }
 
@@ -35,23 +34,16 @@ const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2,
 const fromHex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
 const base64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
-function fromBase64(text) {
+function attempt(read) {
   try {
-    const binary = atob(text);
-    return btoa(binary) === text ? Uint8Array.from(binary, (letter) => letter.charCodeAt(0)) : null;
-  } catch {
-    return null;
-  }
-}
-
-function parse(data) {
-  try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(data));
+    return read();
   } catch {
     return undefined;
   }
 }
 
+const parse = (data) => attempt(() => JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(data)));
+const fromBase64 = (text) => attempt(() => (btoa(atob(text)) === text ? Uint8Array.from(atob(text), (c) => c.charCodeAt(0)) : undefined));
 const bytesOf = (data) => (typeof data === "string" ? utf8(data) : data);
 const isObject = (value) => Object.prototype.toString.call(value) === "[object Object]";
 const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
@@ -73,6 +65,7 @@ export function canonical(value) {
 }
 
 const C = (value) => utf8(canonical(value));
+const hashOf = async (value) => hex(await sha256(C(value)));
 
 // Frames.
 
@@ -80,11 +73,8 @@ const FIELDS = {
   encrypted_payload: (value) => typeof value === "string",
   forwardable: (value) => typeof value === "boolean",
   wraps: (value) => isObject(value) && Object.values(value).every(isId) && Object.keys(value).every(isText),
-  revision: isCount,
-  based_on_revision: isCount,
-  expires_at: isCount,
-  epoch: isCount,
 };
+const COUNTS = ["revision", "based_on_revision", "expires_at", "epoch"];
 const IDS = ["conversation_id", "sender_id", "artifact_id", "revision"];
 // For each type, the fields that it must have and those that it may.
 const TYPES = new Map([
@@ -110,7 +100,7 @@ function readFrame(data) {
   for (const name of required) wellFormed(name in fields, `"${name}" is missing`);
   for (const [name, value] of Object.entries(fields)) {
     wellFormed(allowed.includes(name), "it has a field that does not belong in its type");
-    wellFormed((FIELDS[name] ?? isId)(value), `"${name}" has a value that it cannot have`);
+    wellFormed((FIELDS[name] ?? (COUNTS.includes(name) ? isCount : isId))(value), `"${name}" has a value that it cannot have`);
   }
   prove("signer" in fields === "signature" in fields);
   const { signature, ...unsigned } = fields;
@@ -175,7 +165,7 @@ export async function shownHash({ refArtifact, revision = 0, card }) {
   const { senderId, expiresAt, title = null, summary = null, artifact } = card ?? {};
   const whole = isId(senderId) && isCount(expiresAt) && isObject(artifact);
   need(whole, "invalid_argument", "card must hold the senderId, expiresAt and artifact that the person saw");
-  return hex(await sha256(C([FORMAT, "shown", senderId, refArtifact, revision, expiresAt, title, summary, artifact])));
+  return hashOf([FORMAT, "shown", senderId, refArtifact, revision, expiresAt, title, summary, artifact]);
 }
 
 /** Opens the frames of one conversation, and seals responses. A signed sealer sets `senderId`. */
@@ -187,8 +177,7 @@ export class Codec {
     need(isId(conversationId), "invalid_argument", "conversationId must be an id");
     need(senderId === (sealer.senderId ?? senderId), "invalid_argument", "senderId differs from the identity's id");
     this.#sealer = sealer;
-    this.conversationId = conversationId;
-    this.senderId = senderId;
+    Object.assign(this, { conversationId, senderId });
   }
 
   /** Takes text or bytes. `content` is the parsed plaintext; `card`, for `sealResponse`, comes with a whole card. */
@@ -248,14 +237,8 @@ export async function sharedKey(rawBytes) {
 
 const littleEndian = (bytes) => BigInt(`0x${hex(bytes.slice().reverse())}`);
 const ORDER_8 = {
-  X25519: [
-    "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800",
-    "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f1157",
-  ],
-  Ed25519: [
-    "26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05",
-    "c7176a703d4dd84fba3c0b760d10670f2a2053fa2c39ccc64ec7fd7792ac037a",
-  ],
+  X25519: ["e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800", "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f1157"],
+  Ed25519: ["26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05", "c7176a703d4dd84fba3c0b760d10670f2a2053fa2c39ccc64ec7fd7792ac037a"],
 };
 
 async function publicKey(curve, text, uses) {
@@ -275,9 +258,8 @@ async function privateKey(curve, text, uses) {
 }
 
 async function deviceOf({ id, x25519, ed25519 }) {
-  const fingerprint = hex(await sha256(C([FORMAT, "device", id, x25519, ed25519])));
-  const wrapping = await publicKey("X25519", x25519, []);
-  const verifying = await publicKey("Ed25519", ed25519, ["verify"]);
+  const fingerprint = await hashOf([FORMAT, "device", id, x25519, ed25519]);
+  const [wrapping, verifying] = [await publicKey("X25519", x25519, []), await publicKey("Ed25519", ed25519, ["verify"])];
   return { id, x25519, ed25519, fingerprint, deviceId: fingerprint.slice(0, 32), wrapping, verifying };
 }
 
@@ -288,7 +270,7 @@ async function exportedKeys(kind, text) {
   need(format.startsWith(`hashee-codec/${kind}/`), "foreign_state", `this is not an exported ${kind}`);
   need(format === `hashee-codec/${kind}/1`, "unknown_format", `this ${kind} was exported by a later version`);
   intact(isId(state?.id) && [state.x25519, state.ed25519].every((key) => fromBase64(key)?.length === 32));
-  intact(checksum === hex(await sha256(C(state))));
+  intact(checksum === (await hashOf(state)));
   return state;
 }
 
@@ -308,7 +290,7 @@ async function rosterOf(members, also) {
   const devices = !also || members.some((device) => device.deviceId === also.deviceId) ? members : [...members, also];
   const keys = devices.flatMap((device) => [device.x25519, device.ed25519]);
   need(new Set(keys).size === keys.length, "repeated_key", "a key stands in the roster twice");
-  const hash = hex(await sha256(C([FORMAT, "roster", devices.map((device) => device.fingerprint).sort()])));
+  const hash = await hashOf([FORMAT, "roster", devices.map((device) => device.fingerprint).sort()]);
   return { devices: new Map(devices.map((device) => [device.deviceId, device])), hash };
 }
 
@@ -352,10 +334,9 @@ export async function recipients(suite, me, members) {
       return { key, fields: { signer: me.public.deviceId, wraps }, sign: me.sign };
     },
     async opening(frame, conversationId) {
-      const { header } = frame;
       const senderId = (await verify(roster, frame)).id;
-      mine(!("epoch" in header) && header.wraps?.[me.public.deviceId]);
-      return { key: await unwrap(suite, me, header, conversationId, senderId), senderId };
+      mine(!("epoch" in frame.header) && frame.header.wraps?.[me.public.deviceId]);
+      return { key: await unwrap(suite, me, frame.header, conversationId, senderId), senderId };
     },
   };
 }
@@ -382,9 +363,7 @@ export async function group(suite, me, members, { admin, conversationId }) {
   const here = (id) => need(id === conversationId, "wrong_conversation", "this group serves another conversation");
   return {
     senderId: me.public.id,
-    async setMembers(changed) {
-      roster = await rosterOf(changed);
-    },
+    setMembers: async (changed) => void (roster = await rosterOf(changed)),
     /** Returns whether the frame gave this device a key that it did not have. */
     async accept(text) {
       const frame = readFrame(text);
