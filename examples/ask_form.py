@@ -4,11 +4,13 @@ hashee-codec play examples/ask_form.py
 """
 
 from datetime import date
+from typing import Self
 
 from pydantic import BaseModel, model_validator
 
 import hashee_codec as hc
 from hashee_codec import authoring as ui
+from hashee_codec.agent import Agent
 
 
 class Trip(BaseModel):
@@ -16,13 +18,13 @@ class Trip(BaseModel):
     end: date
 
     @model_validator(mode="after")
-    def in_order(self):
+    def in_order(self) -> Self:
         if self.start >= self.end:
             raise ValueError("start must be before end")
         return self
 
 
-async def main(agent):
+async def main(agent: Agent) -> None:
     problem = None
     while True:
         event = await agent.ask(ui.form_from(Trip), title="When do you travel?", summary=problem, timeout=600)

@@ -12,7 +12,7 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, Header, HTTPException, Request
 from fastapi.responses import JSONResponse
@@ -20,7 +20,8 @@ from fastapi.responses import JSONResponse
 import hashee_codec as hc
 from hashee_codec.store import SQLiteStore
 
-DATA, TOKENS = Path(os.environ["DATA"]), json.loads(os.environ["TOKENS"])
+DATA = Path(os.environ["DATA"])
+TOKENS: dict[str, str] = json.loads(os.environ["TOKENS"])
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS frames (
     cursor INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT, sender TEXT, nonce BLOB, frame TEXT,
@@ -33,7 +34,7 @@ app = FastAPI()
 ledger = hc.Ledger(store=SQLiteStore(DATA / "ledger.db"), rate=20)
 
 
-def connect():
+def connect() -> "closing[sqlite3.Connection]":
     return closing(sqlite3.connect(DATA / "frames.db", timeout=30, isolation_level=None))
 
 
@@ -41,14 +42,14 @@ with connect() as setup:
     setup.executescript(SCHEMA)
 
 
-def sender(authorization: Annotated[str, Header()] = ""):
+def sender(authorization: Annotated[str, Header()] = "") -> str:
     for token, sender_id in TOKENS.items():
         if hmac.compare_digest(authorization.encode(), f"Bearer {token}".encode()):
             return sender_id
     raise HTTPException(401)
 
 
-def add(conversation, sender_id, data):
+def add(conversation: str, sender_id: str, data: bytes) -> int | None:
     header = hc.inspect(data)
     name = conversation, sender_id, header.nonce
     with connect() as db, db:
@@ -56,7 +57,7 @@ def add(conversation, sender_id, data):
         for (cursor,) in db.execute(
             "SELECT cursor FROM frames WHERE (conversation, sender, nonce) = (?, ?, ?)", name
         ):
-            return cursor
+            return int(cursor)
         try:
             ledger.admit(header, sender_id=sender_id, conversation_id=conversation)
         except hc.LifecycleError as error:
@@ -65,7 +66,7 @@ def add(conversation, sender_id, data):
         return db.execute("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?)", [*name, data.decode()]).lastrowid
 
 
-def entries(conversation, after):
+def entries(conversation: str, after: int) -> list[dict[str, Any]]:
     query = "SELECT cursor, frame FROM frames WHERE conversation = ? AND cursor > ? ORDER BY cursor LIMIT 100"
     with connect() as db:
         return [
@@ -74,7 +75,9 @@ def entries(conversation, after):
 
 
 @app.post("/{conversation}/frames")
-async def post(conversation: str, request: Request, sender_id: Annotated[str, Depends(sender)]):
+async def post(
+    conversation: str, request: Request, sender_id: Annotated[str, Depends(sender)]
+) -> dict[str, Any]:
     data = b""
     async for chunk in request.stream():
         data += chunk
@@ -84,7 +87,7 @@ async def post(conversation: str, request: Request, sender_id: Annotated[str, De
 
 
 @app.get("/{conversation}/frames", dependencies=[Depends(sender)])
-async def poll(conversation: str, after: int = 0, wait: float = 0):
+async def poll(conversation: str, after: int = 0, wait: float = 0) -> dict[str, Any]:
     until = time.monotonic() + min(wait, 30)
     while not (found := await asyncio.to_thread(entries, conversation, after)) and time.monotonic() < until:
         await asyncio.sleep(0.05)
@@ -92,7 +95,7 @@ async def poll(conversation: str, after: int = 0, wait: float = 0):
 
 
 @app.exception_handler(hc.CodecError)
-def refuse(request, error):
+def refuse(request: Request, error: hc.CodecError) -> JSONResponse:
     wait = getattr(error, "retry_after", None)
     if isinstance(error, hc.StoreError):
         status = 503

@@ -13,6 +13,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -22,24 +23,26 @@ from hashee_codec.agent import HttpTransport
 HERE = Path(__file__).parent
 
 
-async def person(key, url, token, after_first_answer):
+async def person(key: hc.Key, url: str, token: str, after_answer: Callable[[], None]) -> dict[str, str]:
     """Approves what costs under 1,000 euros, and waits until all four cards show an outcome."""
     inbox = hc.Inbox(hc.Codec(key, conversation_id="c1", sender_id="user-1"))
-    transport, frames, outcomes = HttpTransport(rest_url=url, token=token), asyncio.Queue(), {}
-    listening = asyncio.create_task(transport.listen(lambda frame, cursor: frames.put_nowait(frame)))
+    transport = HttpTransport(rest_url=url, token=token)
+    frames: asyncio.Queue[str | bytes] = asyncio.Queue()
+    outcomes: dict[str, str] = {}
+    listening = asyncio.create_task(transport.listen(lambda frame, cursor=None: frames.put_nowait(frame)))
     try:
         while len(outcomes) < 4:
             header = hc.inspect(frame := await frames.get())
-            if header.sender_id != "agent":
+            if header.sender_id != "agent" or not (artifact := inbox.receive(frame)):
                 continue
-            card = inbox.receive(frame)["payload"]
+            card = artifact["payload"]
             if "body" in card:
                 outcomes[header.artifact_id] = card["body"]
                 continue
             action = "approve" if card["euros"] < 1000 else "deny"
             answer = inbox.respond(header.artifact_id, action, revision=header.revision)
             await transport.send(answer.data)
-            after_first_answer()
+            after_answer()
     finally:
         listening.cancel()
         await asyncio.wait([listening])
@@ -47,7 +50,7 @@ async def person(key, url, token, after_first_answer):
     return outcomes
 
 
-def main():
+def main() -> None:
     key, agent_token, user_token = hc.Key.generate(), secrets.token_urlsafe(), secrets.token_urlsafe()
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -55,7 +58,7 @@ def main():
     with ExitStack() as stack:
         data = stack.enter_context(tempfile.TemporaryDirectory())
 
-        def start(*arguments, **variables):
+        def start(*arguments: str | Path, **variables: str) -> "subprocess.Popen[bytes]":
             environment = {**os.environ, "DATA": data, **variables}
             process = stack.enter_context(subprocess.Popen([sys.executable, *arguments], env=environment))
             stack.callback(process.terminate)

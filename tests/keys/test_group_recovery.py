@@ -2,8 +2,10 @@
 
 import json
 import os
+import random
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 from keys import forge
@@ -157,3 +159,37 @@ def test_a_forked_child_can_use_a_group_that_another_thread_was_changing():
     leave.set()
     changing.join()
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_removed_admin_device_holds_no_key_that_members_go_back_to(make_reader, seed):
+    """The phone joins, leaves and grants what it likes; Bob gets rosters and grants in any order."""
+    chance, alice = random.Random(seed), group(ALICE)
+    bob, phone = make_reader(describe(BOB, admin="alice")), group(ALICE_PHONE, WITH_PHONE)
+    bob.accept(*alice.rotate())
+    on_the_way, roster, known, sealed = [], MEMBERS, set(), 0
+    for _ in range(60):
+        step, members, grants = chance.randrange(6), chance.choice([MEMBERS, WITH_PHONE]), []
+        with suppress(hc.CodecError):
+            if step == 0:
+                grants = alice.rotate(members)
+            elif step == 1:
+                grants = alice.grants()
+            elif step == 2:
+                grants = [forge.grant(by=ALICE_PHONE, to=members, epoch=chance.choice([1, 9, HIGHEST]))]
+                known.add(hc.inspect(grants[0]).key_id)
+            elif step == 3:
+                bob.set_members(roster := members)
+            elif on_the_way:
+                bob.accept(on_the_way.pop(chance.randrange(len(on_the_way))))
+        for grant in grants:
+            on_the_way.append(grant)
+            if phone.accept(grant):
+                known.add(hc.inspect(grant).key_id)
+            with suppress(hc.OpenError):
+                alice.accept(grant)
+        if roster is MEMBERS:
+            with suppress(hc.CodecError):
+                assert hc.inspect(bob.respond()).key_id not in known
+                sealed += 1
+    assert known and sealed

@@ -2,6 +2,7 @@ import copy
 import itertools
 import json
 import pickle
+from uuid import uuid4
 
 import pytest
 from keys import forge
@@ -136,3 +137,12 @@ def test_an_export_as_editors_save_it():
     for encoding, cause in [("utf-8-sig", "BOM"), ("utf-16", "UTF-16")]:
         with refused("damaged_state", match=cause):
             hc.Identity.load(text.encode(encoding))
+
+
+def test_a_uuid_stands_for_its_text():
+    person, conversation = uuid4(), uuid4()
+    me = hc.Identity.generate(person)
+    assert hc.PublicIdentity(person, me.public.x25519, me.public.ed25519) == me.public
+    sealer = hc.Group(me, [], admin=person, conversation_id=conversation)
+    sealer.set_members([me.public], admin=person)
+    assert (me.id, sealer.admin, sealer.conversation_id) == (str(person), str(person), str(conversation))

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from threading import RLock
+from uuid import UUID
 from weakref import WeakSet
 
 from hashee_codec._errors import LifecycleError, OpenError, invalid, over_limit, wrong_key
@@ -35,7 +36,10 @@ class GroupRoster(Roster):
     """A group's devices, and which of them may grant keys."""
 
     def __init__(
-        self, members: Iterable[PublicIdentity], also: PublicIdentity | None, admin: PublicIdentity | str
+        self,
+        members: Iterable[PublicIdentity],
+        also: PublicIdentity | None,
+        admin: PublicIdentity | str | UUID,
     ) -> None:
         if isinstance(admin, Identity):
             raise invalid("invalid_argument", "", "admin must be a member's id, or identity.public")
@@ -70,8 +74,8 @@ class Group(SignedSealer):
         me: Identity,
         members: Iterable[PublicIdentity],
         *,
-        admin: PublicIdentity | str,
-        conversation_id: str | None = None,
+        admin: PublicIdentity | str | UUID,
+        conversation_id: str | UUID | None = None,
         clock: Clock | None = None,
         limits: Limits | None = None,
     ) -> None:
@@ -102,7 +106,7 @@ class Group(SignedSealer):
         return newest.number if newest else 0
 
     def set_members(
-        self, members: Iterable[PublicIdentity], *, admin: PublicIdentity | str | None = None
+        self, members: Iterable[PublicIdentity], *, admin: PublicIdentity | str | UUID | None = None
     ) -> None:
         """Takes the whole new roster, which lacks this device if it was removed, and perhaps a new admin.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from typing import Any, NoReturn
+from uuid import UUID
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
@@ -52,7 +53,7 @@ class PublicIdentity:
 
     __slots__ = ("_digest", "_id", "_verifying_key", "_wrapping_key", "_x25519_text")
 
-    def __init__(self, id: str, x25519: bytes, ed25519: bytes) -> None:
+    def __init__(self, id: str | UUID, x25519: bytes, ed25519: bytes) -> None:
         """Takes two raw public keys of 32 bytes."""
         id = id_argument("id", id)
         u = int.from_bytes(_raw_key("x25519", x25519), "little")
@@ -91,10 +92,12 @@ class PublicIdentity:
         return readable(self._digest)
 
     def export(self) -> bytes:
+        """The id and the public keys, for the other devices' rosters."""
         return pack("public-identity", public_state(self))
 
     @staticmethod
     def load(data: bytes | str) -> PublicIdentity:
+        """The public identity that `export` gave."""
         return public_from_state(unpack("public-identity", data))
 
     def __eq__(self, other: object) -> bool:
@@ -115,7 +118,7 @@ class Identity(KeyHolder):
 
     __slots__ = ("_public", "_signing_key", "_unwrapping_key")
 
-    def __init__(self, id: str, x25519: bytes, ed25519: bytes) -> None:
+    def __init__(self, id: str | UUID, x25519: bytes, ed25519: bytes) -> None:
         """Takes two raw private keys of 32 bytes. Most callers want `generate` or `load`."""
         unwrapping = X25519PrivateKey.from_private_bytes(_raw_key("x25519", x25519))
         signing = Ed25519PrivateKey.from_private_bytes(_raw_key("ed25519", ed25519))
@@ -125,7 +128,8 @@ class Identity(KeyHolder):
         self._unwrapping_key, self._signing_key = unwrapping, signing
 
     @staticmethod
-    def generate(id: str) -> Identity:
+    def generate(id: str | UUID) -> Identity:
+        """A new device of the person or agent `id`, with random keys."""
         return Identity(id, os.urandom(32), os.urandom(32))
 
     @property
@@ -146,6 +150,7 @@ class Identity(KeyHolder):
 
     @staticmethod
     def load(data: bytes | str) -> Identity:
+        """The identity that `export` gave."""
         return Identity(*_arguments(unpack("identity", data)))
 
     def _raw_keys(self) -> tuple[bytes, bytes]:
