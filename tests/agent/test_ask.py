@@ -1,15 +1,17 @@
 """`Agent.ask`, in memory and over a store."""
 
 import asyncio
+import inspect
 import json
 import pickle
+from uuid import uuid4
 
 import pytest
 from agent.rig import app, until
 from agent.wire import Stream, pay
 
 import hashee_codec as hc
-from hashee_codec.agent import Event, Refused
+from hashee_codec.agent import Agent, Event, Refused
 
 
 async def asking(stream, agent, card=None, **options):
@@ -59,10 +61,11 @@ async def test_a_timeout_ends_the_card_and_a_second_call_times_out_too(stream):
     assert [header.type for header in stream.headers] == ["artifact", "artifact_expire"]
 
 
-async def test_a_tool_calls_own_timeout_counts(stream):
+@pytest.mark.parametrize("subtype", ["tool_call", "approval"])
+async def test_a_cards_own_timeout_counts(stream, subtype):
     async with stream.agent() as agent:
-        with pytest.raises(TimeoutError):
-            await agent.ask({"subtype": "tool_call", "payload": {"tool_name": "rm", "timeout_ms": 50}})
+        with pytest.raises(TimeoutError, match="nobody answered"):
+            await agent.ask({"subtype": subtype, "payload": {"tool_name": "rm", "timeout_ms": 50}})
     assert stream.inbox.live_ids() == []
 
 
@@ -137,3 +140,35 @@ async def test_bad_options_send_nothing(stream, options):
         with pytest.raises(hc.ValidationError):
             await agent.ask(pay(10), **options)
     assert stream.attempts == []
+
+
+@pytest.mark.parametrize("call", [Agent.ask, Agent.send_artifact])
+async def test_every_option_of_the_outbox_is_named_and_passed_on(wire, call, monkeypatch):
+    def options_of(function):
+        parameters = inspect.signature(function).parameters.values()
+        return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
+
+    def spy(dispatcher, card, **options):
+        raise LookupError(options)
+
+    assert {"timeout": None, **options_of(call)} == {"timeout": None, **options_of(hc.Outbox.send)}
+    given = {name: name for name in options_of(hc.Outbox.send)}
+    for name in ("ask", "send"):
+        monkeypatch.setattr(f"hashee_codec._lifecycle.dispatcher.Dispatcher.{name}", spy)
+    async with wire.agent() as agent:
+        with pytest.raises(LookupError) as caught:
+            await call(agent, pay(10), **given)
+    assert caught.value.args == (given,)
+
+
+async def test_a_uuid_and_its_text_name_the_same_card(stream):
+    name = uuid4()
+    async with stream.agent() as agent:
+        task = await asking(stream, agent, artifact_id=name, responders=[uuid4(), "reader"])
+        stream.answer("approve")
+        assert (await task).ref_artifact == str(name)
+        await agent.update_artifact(name, pay(0), revision=7)
+        with pytest.raises(hc.LifecycleError, match="moved past"):
+            await agent.update_artifact(str(name), pay(1), revision=6)
+        await agent.expire_artifact(name)
+    assert stream.inbox.live_ids() == []

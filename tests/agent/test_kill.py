@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import pickle
 import random
 import signal
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from agent.rig import PATIENCE, FaultyRelay, until
+from store.servers import KINDS
 
 import hashee_codec as hc
 
@@ -19,9 +21,10 @@ KILLS = int(os.environ.get("AGENT_KILLS", "9"))
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="this platform has no SIGKILL")
-@pytest.mark.parametrize("seed", [1, 2])
-async def test_each_accepted_answer_is_handled(tmp_path, seed):
-    key, chance, answered = hc.Key.generate(), random.Random(seed), []
+@pytest.mark.parametrize("server", KINDS, indirect=True)
+async def test_each_accepted_answer_is_handled(tmp_path, server, opener):
+    key, chance, answered = hc.Key.generate(), random.Random(type(server).__name__), []
+    (tmp_path / "opener").write_bytes(pickle.dumps(opener))
     inbox = hc.Inbox(hc.Codec(key, conversation_id="playground", sender_id="person"))
     (log := tmp_path / "steps").touch()
 

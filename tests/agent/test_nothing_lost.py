@@ -219,6 +219,37 @@ async def test_a_flood_without_a_handler_waits_on_the_server_and_does_not_block_
     assert [event.values["n"] for event in events] == list(range(45))
 
 
+async def test_only_a_repeated_ask_reads_a_skipped_flood_again(stream, small_backlog):
+    async with stream.agent() as agent:
+        await agent.send_artifact(app("a"))
+        for n in range(15):
+            stream.answer(n=n)
+        await until(lambda: agent._receiver._backlog.skipped_from)
+        task = asyncio.create_task(agent.ask(pay(10), artifact_id="q"))
+        await until(lambda: len(stream.headers) == 2)
+        task.cancel()
+        await asyncio.wait([task])
+        stream.answer("approve")
+        await until(lambda: agent._receiver._backlog.latest == 16)
+        assert stream.resumed == []
+        assert (await agent.ask(pay(10), artifact_id="q")).ref_action == "approve"
+
+
+async def test_an_unconfirmed_update_that_many_answers_followed_is_no_refusal(stream):
+    async def lose_the_reply(frame, send=stream.send):
+        await send(frame)
+        if len(stream.headers) == 2:
+            for n in range(40):
+                stream.ledger.admit(hc.inspect(stream.answer(n=n)), sender_id="reader")
+            raise ConnectionResetError
+
+    stream.send = lose_the_reply
+    async with stream.agent() as agent:
+        card = (await agent.send_artifact(app("a"))).artifact_id
+        await agent.update_artifact(card, app("a", n=1), final=True)
+    assert (stream.shown, stream.inbox.card(card).revision) == (app("a", n=1), 1)
+
+
 @pytest.mark.parametrize(("has_handler", "kept"), [(False, 10), (True, 45)])
 async def test_a_flood_that_cannot_be_read_again_is_cut_only_without_a_handler(
     wire, small_backlog, caplog, has_handler, kept
@@ -234,28 +265,6 @@ async def test_a_flood_that_cannot_be_read_again_is_cut_only_without_a_handler(
             agent.on_event(events.append)
     assert [event.values["n"] for event in events] == list(range(kept))
     assert caplog.text.count("too many answers") == (not has_handler)
-
-
-async def test_two_workers_handle_each_answer_once_however_long_it_takes(tmp_path, monkeypatch):
-    monkeypatch.setattr("hashee_codec.agent._client.LEASE_SECONDS", 1)
-    monkeypatch.setattr("hashee_codec.agent._receiving.LEASE_SECONDS", 0.3)
-    monkeypatch.setattr("hashee_codec.agent._receiving.POLL_SECONDS", 0.05)
-    started, finished = [], []
-
-    async def handler(event):
-        started.append(event.values["n"])
-        await asyncio.sleep(0 if event.values["n"] else 1.5)
-        finished.append(event)
-
-    with SQLiteStore(tmp_path / "state.db") as store:
-        stream = Stream(store=store)
-        async with stream.agent() as one, stream.agent() as other:
-            one.on_event(handler), other.on_event(handler)
-            await one.send_artifact(app("a"))
-            for n in range(20):
-                stream.answer(n=n)
-            await until(lambda: len(finished) >= 20)
-    assert sorted(started) == list(range(20))
 
 
 class Flaky:

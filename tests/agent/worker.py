@@ -1,13 +1,14 @@
 """An Agent on a store, which logs each step and kills itself at a given line.
 
-Arguments: folder, REST URL, WebSocket URL, token, key in hex, K and N. It dies at the Nth line that the
-package or this file runs after K handlers have ended, or never if N is 0.
+Arguments: a folder with the store's pickled opener, REST URL, WebSocket URL, token, key in hex, K and N. It
+dies at the Nth line that the package or this file runs after K handlers have ended, or never if N is 0.
 """
 
 import asyncio
 import itertools
 import json
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -16,7 +17,6 @@ from pathlib import Path
 
 import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport, _client, _receiving
-from hashee_codec.store import SQLiteStore
 
 folder, rest_url, websocket_url, token, key, spared, last_line = sys.argv[1:]
 _client.LEASE_SECONDS = _receiving.LEASE_SECONDS = 0.5
@@ -40,7 +40,7 @@ def note(*step):
 async def main():
     codec = hc.Codec(hc.Key(bytes.fromhex(key)), conversation_id="playground", sender_id="agent")
     transport = HttpTransport(rest_url=rest_url, websocket_url=websocket_url, token=token)
-    outbox = hc.Outbox(codec, store=SQLiteStore(Path(folder) / "state.db"))
+    outbox = hc.Outbox(codec, store=pickle.loads((Path(folder) / "opener").read_bytes())())
     if int(last_line):
         threading.settrace(trace)
         sys.settrace(trace)

@@ -37,7 +37,7 @@ class Calls:
             try:
                 return await self.once(call, *args, **options)
             except hc.StoreError as error:
-                if error.code not in ("store_unavailable", "store_busy"):
+                if not is_outage(error):
                     raise
                 log.warning("will retry: %s", error)
             await asyncio.sleep(next(delays))
@@ -45,6 +45,11 @@ class Calls:
     def close(self) -> None:
         if self._thread is not None:
             self._thread.shutdown(wait=False)
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether a store has failed in a way that waiting can cure."""
+    return isinstance(error, hc.StoreError) and error.code in ("store_unavailable", "store_busy")
 
 
 async def pause(wake: asyncio.Event, seconds: float | None) -> None:

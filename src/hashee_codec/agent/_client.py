@@ -6,11 +6,15 @@ import time
 from collections.abc import Callable, Collection, Coroutine, Mapping
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, Self, TypeVar
+from uuid import UUID
 
 import hashee_codec as hc
+from hashee_codec._artifact.card import check_new
 from hashee_codec._errors import invalid
 from hashee_codec._lifecycle.dispatcher import Dispatcher
+from hashee_codec._lifecycle.responses import timeout_of
+from hashee_codec._sealing.header import id_argument
 from hashee_codec.agent._calls import POLL_SECONDS, Calls, pause
 from hashee_codec.agent._receiving import LEASE_SECONDS, Receiver
 from hashee_codec.agent._sending import Sender
@@ -22,21 +26,6 @@ T = TypeVar("T")
 
 CATCH_UP_SECONDS = 5
 """How long a repeated `ask` whose time has run out still waits for an answer that is on the server."""
-
-
-class SendOptions(TypedDict, total=False):
-    """The options of `Outbox.send`."""
-
-    title: str | None
-    summary: str | None
-    forwardable: bool
-    artifact_id: str | None
-    ttl: float | timedelta | None
-    expires_at: float | None
-    responses: Literal["first", "once", "many"] | None
-    responders: Collection[str] | None
-    actions: Collection[str] | None
-    conversation_id: str | None
 
 
 class Agent:
@@ -95,23 +84,50 @@ class Agent:
                 self._calls.close()
                 await self._transport.close()
 
-    async def send_artifact(self, artifact: Mapping[str, Any], **options: Unpack[SendOptions]) -> hc.Frame:
+    async def send_artifact(
+        self,
+        artifact: Mapping[str, Any],
+        *,
+        title: str | None = None,
+        summary: str | None = None,
+        forwardable: bool = False,
+        artifact_id: str | UUID | None = None,
+        ttl: float | timedelta | None = None,
+        expires_at: float | None = None,
+        responses: Literal["first", "once", "many"] | None = None,
+        responders: Collection[str | UUID] | None = None,
+        actions: Collection[str] | None = None,
+        conversation_id: str | UUID | None = None,
+    ) -> hc.Frame:
         """Sends a new card, and returns once the server has it. The options are those of `Outbox.send`."""
         self._check()
-        frame = await self._change(self._cards.send, artifact, **options)
+        frame = await self._change(
+            self._cards.send,
+            artifact,
+            title=title,
+            summary=summary,
+            forwardable=forwardable,
+            artifact_id=artifact_id,
+            ttl=ttl,
+            expires_at=expires_at,
+            responses=responses,
+            responders=responders,
+            actions=actions,
+            conversation_id=conversation_id,
+        )
         await self._deliver(frame.artifact_id)
         return frame
 
     async def update_artifact(
         self,
-        ref_artifact: str,
+        ref_artifact: str | UUID,
         artifact: Mapping[str, Any] | None = None,
         *,
         updates: Mapping[str, Mapping[str, Any]] | None = None,
         revision: int | None = None,
         based_on_revision: int | None = None,
         final: bool = False,
-        conversation_id: str | None = None,
+        conversation_id: str | UUID | None = None,
     ) -> None:
         """Gives a card a new state: `artifact` (whole, or `{"payload": ...}`), or `updates` by block key.
 
@@ -119,6 +135,7 @@ class Agent:
         the call returns once the server has it. `revision` and `based_on_revision` only refuse a late call.
         """
         self._check(conversation_id)
+        ref_artifact = id_argument("ref_artifact", ref_artifact)
         if (artifact is None) == (updates is None):
             raise invalid("invalid_argument", "", "pass one of artifact and updates")
         change = {"updates": updates} if artifact is None else {"artifact": artifact}
@@ -128,14 +145,30 @@ class Agent:
         else:
             await asyncio.sleep(0)  # so that a loop which awaits nothing else lets frames out
 
-    async def expire_artifact(self, ref_artifact: str, *, conversation_id: str | None = None) -> None:
+    async def expire_artifact(
+        self, ref_artifact: str | UUID, *, conversation_id: str | UUID | None = None
+    ) -> None:
         """Ends a card, and returns once the server knows."""
         self._check(conversation_id)
+        ref_artifact = id_argument("ref_artifact", ref_artifact)
         await self._change(self._cards.expire, ref_artifact)
         await self._deliver(ref_artifact)
 
     async def ask(
-        self, card: Mapping[str, Any], *, timeout: float | None = None, **options: Unpack[SendOptions]
+        self,
+        card: Mapping[str, Any],
+        *,
+        timeout: float | None = None,
+        title: str | None = None,
+        summary: str | None = None,
+        forwardable: bool = False,
+        artifact_id: str | UUID | None = None,
+        ttl: float | timedelta | None = None,
+        expires_at: float | None = None,
+        responses: Literal["first", "once"] | None = None,
+        responders: Collection[str | UUID] | None = None,
+        actions: Collection[str] | None = None,
+        conversation_id: str | UUID | None = None,
     ) -> hc.Answer:
         """Sends a card and returns the first answer that counts. The options are those of `Outbox.send`.
 
@@ -145,30 +178,34 @@ class Agent:
         self._check()
         if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
             raise invalid("invalid_argument", "", "timeout must be seconds, 0 or more")
-        artifact_id, sent_at = await self._change(self._cards.ask, card, **options)
-        limit = math.inf if timeout is None else timeout
-        if card.get("subtype") == "tool_call" and (ms := card.get("payload", {}).get("timeout_ms")):
-            limit = min(limit, ms / 1000)  # no later answer would count
-        left = sent_at + limit - (self._codec.clock or time.time)()
-        news = asyncio.Event()
-        self._receiver.asks[news] = artifact_id
-        self._receiver.read_skipped()
-        try:
-            async with asyncio.timeout(None if left == math.inf else max(left, min(limit, CATCH_UP_SECONDS))):
-                return await self._first_answer(artifact_id, news)
-        except TimeoutError:
-            pass
-        except hc.LifecycleError as error:  # an earlier call may have ended the card for this same timeout
-            if error.code != "ended" or left > 0:
-                raise
-        finally:
-            del self._receiver.asks[news]
-        return await self._give_up(artifact_id)
+        checked = check_new(card, self._codec.limits)
+        chosen = checked.own_id if artifact_id is None else id_argument("artifact_id", artifact_id)
+        repeated = await self._calls.once(self._cards.was_asked, chosen) if chosen else False
+        key, sent_at = await self._change(
+            self._cards.ask,
+            card,
+            title=title,
+            summary=summary,
+            forwardable=forwardable,
+            artifact_id=artifact_id,
+            ttl=ttl,
+            expires_at=expires_at,
+            responses=responses,
+            responders=responders,
+            actions=actions,
+            conversation_id=conversation_id,
+        )
+        if repeated:  # only then can its answer be among those that were skipped
+            self._receiver.read_skipped()
+        limits = timeout, timeout_of(checked.artifact)  # no answer counts after the card's own
+        limit = min((seconds for seconds in limits if seconds is not None), default=math.inf)
+        return await self._answer_within(key, sent_at, limit)
 
     def on_event(self, handler: Handler) -> Handler:
         """Registers a function or coroutine function for each answer that counts. It works as a decorator.
 
-        Answers are handled one at a time, in order. An exception from a handler is logged.
+        Answers are handled one at a time, in order. An exception from a handler is logged; if it is an
+        outage of the Agent's store, the answer comes again.
         """
         self._receiver.handlers.append(handler)
         self._receiver.wake.set()
@@ -196,7 +233,7 @@ class Agent:
         self._check()
         await self._wait(asyncio.get_running_loop().create_future())
 
-    def _check(self, conversation_id: str | None = None) -> None:
+    def _check(self, conversation_id: str | UUID | None = None) -> None:
         self._codec._same_conversation(conversation_id)
         stopped = [task for task in self._tasks if task.done()]
         if stopped and not stopped[0].cancelled():
@@ -242,6 +279,22 @@ class Agent:
             self._numbered[artifact_id] = revision
             if len(self._numbered) > 10 * self._codec.limits.max_live:
                 del self._numbered[next(iter(self._numbered))]
+
+    async def _answer_within(self, artifact_id: str, sent_at: float, limit: float) -> hc.Answer:
+        left = sent_at + limit - (self._codec.clock or time.time)()
+        news = asyncio.Event()
+        self._receiver.asks[news] = artifact_id
+        try:
+            async with asyncio.timeout(None if left == math.inf else max(left, min(limit, CATCH_UP_SECONDS))):
+                return await self._first_answer(artifact_id, news)
+        except TimeoutError:
+            pass
+        except hc.LifecycleError as error:  # an earlier call may have ended the card for this same timeout
+            if error.code != "ended" or left > 0:
+                raise
+        finally:
+            del self._receiver.asks[news]
+        return await self._give_up(artifact_id)
 
     async def _first_answer(self, artifact_id: str, news: asyncio.Event) -> hc.Answer:
         sent = False

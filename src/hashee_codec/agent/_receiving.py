@@ -3,13 +3,14 @@
 import asyncio
 import inspect
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 import hashee_codec as hc
 from hashee_codec._lifecycle.dispatcher import Dispatcher
 from hashee_codec.agent._backlog import Backlog, Entry
-from hashee_codec.agent._calls import POLL_SECONDS, Calls, log, pause
+from hashee_codec.agent._calls import POLL_SECONDS, Calls, is_outage, log, pause
 from hashee_codec.agent._transport import Transport
 
 LEASE_SECONDS = 5.0
@@ -161,30 +162,25 @@ class Receiver:
         return answer
 
     async def _run_handlers(self, answer: hc.Answer) -> None:
-        self._unfinished = answer.id
-        renewing = asyncio.create_task(self._renew(answer.id))
+        self._unfinished, done = answer.id, threading.Event()
+        if self._cards.stored:  # in a thread, because a handler may block the loop for longer than a lease
+            threading.Thread(target=self._renew, args=(answer.id, done), daemon=True).start()
         try:
             for handler in list(self.handlers):
-                # In its own task, so that a cancellation that a handler lets out ends only that handler.
-                task = asyncio.create_task(_call(handler, answer))
-                try:
-                    await asyncio.wait([task])
-                except asyncio.CancelledError:
-                    task.cancel()
-                    await asyncio.wait([task])
-                    raise
-                if task.cancelled():
-                    log.error("an event handler ended with CancelledError")
-            await self._calls.insist(self._cards.finish, answer.id)
+                error = await _run_alone(handler, answer)
+                if error is not None and self._cards.stored and is_outage(error):
+                    break  # the lease runs out, and the answer comes again
+            else:
+                await self._calls.insist(self._cards.finish, answer.id)
         finally:
-            renewing.cancel()
+            done.set()
         self._unfinished = None
         self.finished += 1
 
-    async def _renew(self, answer_id: str) -> None:
-        while self._cards.stored:
-            await asyncio.sleep(LEASE_SECONDS / 3)
-            await self._calls.insist(self._cards.renew, answer_id)
+    def _renew(self, answer_id: str, done: threading.Event) -> None:
+        while not done.wait(LEASE_SECONDS / 5):
+            with suppress(hc.StoreError):
+                self._cards.renew(answer_id)
 
     async def _save_cursor(self) -> None:
         cursor = self._backlog.judged_up_to()
@@ -201,9 +197,26 @@ class Receiver:
                 await self._calls.once(self._cards.release, self._unfinished)
 
 
-async def _call(handler: Callable[[hc.Answer], object], answer: hc.Answer) -> None:
+async def _run_alone(handler: Callable[[hc.Answer], object], answer: hc.Answer) -> Exception | None:
+    """In its own task, so that a cancellation that a handler lets out ends only that handler."""
+    task = asyncio.create_task(_call(handler, answer))
+    try:
+        await asyncio.wait([task])
+    except asyncio.CancelledError:
+        task.cancel()
+        await asyncio.wait([task])
+        raise
+    if task.cancelled():
+        log.error("an event handler ended with CancelledError")
+        return None
+    return task.result()
+
+
+async def _call(handler: Callable[[hc.Answer], object], answer: hc.Answer) -> Exception | None:
     try:
         if inspect.isawaitable(result := handler(answer)):
             await result
-    except Exception:
+    except Exception as error:
         log.exception("an event handler failed")
+        return error
+    return None

@@ -94,7 +94,9 @@ class Sender:
                 if lacks_base and not last_try:
                     await self._calls.insist(self._outbox.failed, frame)
                 elif await self._calls.insist(self._cards.refused, frame, error.code):
-                    raise
+                    # A Ledger calls a repeat stale once many answers have followed it, but takes it whole.
+                    if last_try or error.code != "stale_revision":
+                        raise
                 return False
             await self._calls.insist(self._outbox.delivered, frame)
             self.delivered += 1
