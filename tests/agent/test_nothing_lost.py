@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from agent.rig import FaultyRelay, app, job, until
-from agent.wire import Stream, pay
+from agent.wire import Stream, Wire, pay
 
 import hashee_codec as hc
 from hashee_codec.agent import Agent, HttpTransport, Refused
@@ -262,9 +262,26 @@ async def test_a_flood_that_cannot_be_read_again_is_cut_only_without_a_handler(
         for n in range(45):
             wire.answer(n=n)
         if not has_handler:
+            await until(lambda: not agent._receiver._backlog.unsorted)
             agent.on_event(events.append)
-    assert [event.values["n"] for event in events] == list(range(kept))
+    assert [event.values["n"] for event in events] == list(range(45 - kept, 45))
     assert caplog.text.count("too many answers") == (not has_handler)
+
+
+async def test_a_flood_that_cannot_be_read_again_costs_no_decision(store, small_backlog):
+    wire, events = Wire(store=store), []
+    async with wire.agent() as agent:
+        for n in range(15):
+            await agent.send_artifact(pay(n))
+            wire.receive(wire.answer("approve", n=n))  # and its replay
+        await agent.send_artifact(app("a"))
+        for n in range(100, 130):
+            wire.answer(n=n)
+        await until(lambda: not agent._receiver._backlog.unsorted)
+        assert len(agent._receiver._backlog.in_turn) == 10
+        agent.on_event(events.append)
+    assert [event.values["n"] for event in events] == [*range(15), *range(120, 130)]
+    assert not any(event.redelivered for event in events)
 
 
 class Flaky:

@@ -16,7 +16,7 @@ class Entry(NamedTuple):
 
 
 class Backlog:
-    """It is bounded. What does not fit is skipped, and read from the server again once there is room."""
+    """What does not fit is skipped and read from the relay again once there is room, if it has a cursor."""
 
     def __init__(self) -> None:
         self.unsorted: deque[Entry] = deque()
@@ -32,6 +32,13 @@ class Backlog:
         fits = len(self.unsorted) + len(self.in_turn) < room * MAX_FRAMES and self._bytes < room * MAX_BYTES
         return fits and (awaited or self.skipped_from is None)
 
+    def take_excess(self) -> Entry | None:
+        """Removes the oldest entry for the handlers, if there are too many and it cannot be read again."""
+        full = len(self.in_turn) > MAX_FRAMES or self._bytes > MAX_BYTES
+        if full and self.in_turn and self.in_turn[0].cursor is None:
+            return self.remove_first(self.in_turn)
+        return None
+
     def add(self, artifact_id: str, data: str | bytes, cursor: int | None) -> None:
         self.unsorted.append(Entry(artifact_id, data, cursor, self.latest))
         self._bytes += len(data)
@@ -40,8 +47,10 @@ class Backlog:
         if self.skipped_from is None:
             self.skipped_from = self.latest or 0
 
-    def remove_first(self, queue: deque[Entry]) -> None:
-        self._bytes -= len(queue.popleft().data)
+    def remove_first(self, queue: deque[Entry]) -> Entry:
+        entry = queue.popleft()
+        self._bytes -= len(entry.data)
+        return entry
 
     def judged_up_to(self) -> int | None:
         """The highest cursor with no unjudged response at or before it."""

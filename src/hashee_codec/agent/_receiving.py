@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import hashee_codec as hc
 from hashee_codec._lifecycle.dispatcher import Dispatcher
@@ -41,7 +42,7 @@ class Receiver:
         self._listening: asyncio.Timeout | None = None
         self._stored_cursor: int | None = None
         self._unfinished: str | None = None
-        self._warned = False
+        self._warned = self._has_set_aside = False
 
     async def load_cursor(self) -> None:
         self._backlog.latest = self._stored_cursor = await self._calls.once(self._cards.cursor)
@@ -81,17 +82,17 @@ class Receiver:
         awaited = artifact_id in self.asks.values()
         if self.closing and cursor is None and not awaited:
             return
-        # A frame without a cursor cannot be read again, so it is never dropped while a handler can take it.
-        if self._backlog.has_room(awaited=awaited) or (cursor is None and self.handlers):
+        if cursor is None or self._backlog.has_room(awaited=awaited):
             self._backlog.add(artifact_id, frame, cursor)
             self._arrived.set()
-            return
-        if cursor is not None:
+        else:
             self._backlog.skip()
+            self._warn_once("further ones are left on the relay until there is room")
+
+    def _warn_once(self, fate: str) -> None:
         if not self._warned:
             self._warned = True
-            fate = "dropped" if cursor is None else "left on the relay until there is room"
-            log.warning("too many answers are waiting for a handler; further ones are %s", fate)
+            log.warning("too many answers are waiting for a handler; %s", fate)
 
     async def sort(self) -> None:
         """Judges at once what no handler will get, so that `ask` need not wait for the handlers."""
@@ -103,8 +104,12 @@ class Receiver:
                 if await self._calls.insist(self._cards.was_asked, entry.artifact_id) is False:
                     backlog.in_turn.append(backlog.unsorted.popleft())
                 else:
-                    await self._judge(entry, for_handlers=False)
+                    # With no cursor, since others before it may be unjudged.
+                    await self._judge(entry, partial(self._cards.accept, handle=False))
                     backlog.remove_first(backlog.unsorted)
+                while not self.handlers and (excess := backlog.take_excess()):
+                    if await self._judge(excess, self._cards.set_aside):
+                        self._has_set_aside = True
                 self.wake.set()
             if not backlog.in_turn:
                 self.read_skipped()
@@ -128,22 +133,28 @@ class Receiver:
         return bool(self.handlers and waiting and not (self.closing and waiting[0].cursor is not None))
 
     async def _next_answer(self) -> hc.Answer | None:
-        if self.handlers and not self.closing and (answer := await self._calls.insist(self._cards.claim)):
-            return answer
+        if self.handlers and (self._has_set_aside or not self.closing):
+            if answer := await self._calls.insist(self._cards.claim):
+                return answer
+            self._has_set_aside = False
         if not self._has_turn():
             return None
         # An answer is judged only in its turn, as the handler of the last one may have changed the card.
-        answer = await self._judge(self._backlog.in_turn[0], for_handlers=True)
+        entry = self._backlog.in_turn[0]
+        answer = await self._judge(entry, partial(self._cards.accept, cursor=entry.cursor))
         self._backlog.remove_first(self._backlog.in_turn)
         if not self._backlog.in_turn:
             self._arrived.set()
         return answer
 
-    async def _judge(self, entry: Entry, *, for_handlers: bool) -> hc.Answer | None:
+    async def _judge(
+        self, entry: Entry, accept: Callable[[str | bytes], hc.Answer | None]
+    ) -> hc.Answer | None:
         answer, refusal = None, None
         try:
-            cursor = entry.cursor if for_handlers else None  # out of turn, others before it may be unjudged
-            answer = await self._calls.insist(self._cards.accept, entry.data, cursor, handle=for_handlers)
+            if (answer := await self._calls.insist(accept, entry.data)) is None:
+                self._warn_once('the oldest to cards with responses="many" are dropped')
+                return None
         except hc.StoreError:  # no verdict on the answer, so the Agent stops rather than pass it by
             raise
         except hc.CodecError as error:
