@@ -28,7 +28,7 @@ def module_name(path):
 def test_every_module_with_declarations_loads_as_an_extension():
     names = [module_name(path) for path in CORE if path.suffix == ".pxd" and path.with_suffix(".py") in CORE]
     names += [module_name(path) for path in CORE if path.suffix == ".pyx"]
-    assert {name.split(".")[1] for name in names} == set(LAYERS) - {"_errors", "_lifecycle"}
+    assert {name.split(".")[1] for name in names} == set(LAYERS) - {"_errors"}
     for name in names:
         assert isinstance(importlib.import_module(name).__loader__, importlib.machinery.ExtensionFileLoader)
 

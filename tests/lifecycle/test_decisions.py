@@ -261,3 +261,22 @@ def test_a_first_id_is_known_for_as_long_as_the_card_goes_on(scene):
     scene.clock.now += 100
     with scene.refused("unknown_artifact"):
         scene.outbox.latest_id("game")
+
+
+def test_a_spent_decision_goes_on_in_one_card_only(clock):
+    scene = Scene(clock, max_updates=1)
+    card = scene.begin(approval(10))
+    scene.outbox.update(card, approval(11), final=True)
+    scene.outbox.rollover(card)
+    with scene.refused("ended"):
+        scene.outbox.rollover(card)
+
+
+def test_a_decided_card_stays_decided_when_it_becomes_another_kind(scene):
+    card = scene.begin(approval(10))
+    scene.outbox.receive(scene.inbox.respond(card, "deny").data)
+    scene.deliver(scene.outbox.update(card, pay(10)))
+    yes = scene.inbox.respond(card, "yes", revision=1)
+    for outbox in (scene.outbox, hc.Outbox.restore(scene.agent, scene.outbox.export())):
+        with scene.refused("already_answered"):
+            outbox.receive(yes.data)

@@ -1,7 +1,7 @@
 """Coalescing, the last update and rollover."""
 
 import pytest
-from lifecycle.scene import Scene, app, status
+from lifecycle.scene import Scene, app, rewrapped, status
 
 import hashee_codec as hc
 
@@ -178,3 +178,13 @@ def test_a_refused_rollover_leaves_the_old_card_live(scene):
     scene.outbox = hc.Outbox.restore(scene.codec("agent"), scene.outbox.export())
     with scene.refused("too_many_live"):
         scene.outbox.rollover(card)
+
+
+def test_a_held_state_that_the_rules_for_writing_now_refuse_still_goes(scene):
+    card = scene.begin(app(n=0))
+    assert scene.outbox.stage(card, app(n=1)) is None
+    exported = scene.outbox.export()
+    state = hc.loads(exported)["state"]
+    state["cards"][0]["staged"] = held = app(ui="vote_card")  # it has no options
+    outbox = hc.Outbox.restore(scene.agent, rewrapped(exported, state))
+    assert scene.deliver(outbox.flush(final=True)) == held

@@ -8,7 +8,6 @@ from typing import Any
 
 from hashee_codec._artifact.card import apply, check_new
 from hashee_codec._errors import invalid
-from hashee_codec._json.reader import same
 from hashee_codec._json.writer import canonical
 from hashee_codec._lifecycle import progress
 from hashee_codec._lifecycle.card import Answer
@@ -84,10 +83,10 @@ class Dispatcher:
                 raise refusal("ended", key)
             card = check_new(apply(newest.artifact, change, limits=self._limits), self._limits)
             if record.first_id != record.key:
-                card = self._sender.without_id(card, record.first_id)
+                card = self._sender.without_id(card, (record.first_id,))
             if record.state == LIVE:
                 self._sender.hold(table, record, card, interval, FINAL if final else ROLLING)
-            elif same(card.artifact, newest.artifact):
+            elif card.data == newest.data:
                 record.pace = FINAL
                 self._sender.fail(table, record)
             else:
@@ -113,9 +112,7 @@ class Dispatcher:
         """The cards with a held state, or with a frame that is not confirmed."""
 
         def step(table: Cards) -> list[str]:
-            due = list(
-                table.listed("due")
-            )  # first, or a state that another worker is sealing could be missed
+            due = list(table.listed("due"))  # first, or a state that another worker seals could be missed
             return list(dict.fromkeys([*table.listed("unsent"), *due]))
 
         return self._run(step)
@@ -246,7 +243,7 @@ class Dispatcher:
     def _now(self, table: Cards, artifact_id: str) -> list[Frame]:
         named, goes_on = table.get(artifact_id), latest(table, artifact_id)
         frames = []
-        for record in dict.fromkeys(filter(None, [named, goes_on])):
+        for record in [goes_on] if named is None or named is goes_on else [named, goes_on]:
             if record.due is not None:
                 frames += self._sender.owed(table, record, False)
             elif record.unsent is not None:

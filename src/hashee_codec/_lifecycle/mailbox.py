@@ -2,74 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
+from uuid import UUID
 
-from hashee_codec._artifact.card import Checked, check_held
-from hashee_codec._errors import OpenError, ValidationError, invalid
+from hashee_codec._errors import OpenError, invalid
 from hashee_codec._json.reader import clone
 from hashee_codec._lifecycle.card import Card
-from hashee_codec._lifecycle.record import LIVE, SPENT, Record, Table, Transactions
+from hashee_codec._lifecycle.record import LIVE, OPTIONAL_TEXT, CardRecord
 from hashee_codec._lifecycle.rules import known
-from hashee_codec._limits import Limits
+from hashee_codec._lifecycle.table import Table, Transactions
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.header import id_argument
-from hashee_codec._sealing.message import shown_hash
-from hashee_codec._sealing.stored import State, damaged, member, pack
-
-OPTIONAL_TEXT = (str, type(None))
-NUMBER = (int, float)
-
-
-class CardRecord(Record):
-    """A record with the card's content, which is gone once the card is expired."""
-
-    __slots__ = ("card", "forwardable", "summary", "title")
-
-    def __init__(self, key: str, owner: str, expires_at: int) -> None:
-        super().__init__(key, owner, expires_at)
-        self.card: Checked | None = None
-        self.title: str | None = None
-        self.summary: str | None = None
-        self.forwardable = False
-
-    def end(self, state: str) -> None:
-        self.state = state
-        if state != SPENT:
-            self.drop_content()
-
-    def drop_content(self) -> None:
-        self.card = self.title = self.summary = None
-        self.forwardable = False
-
-    def content(self, limits: Limits) -> Checked | None:
-        return self.card
-
-    def shown(self, card: Checked) -> str:
-        """The hash of what readers are shown while `card` is the content."""
-        return shown_hash(
-            self.owner, self.key, self.revision, self.expires_at, self.title, self.summary, card.data
-        )
-
-    def dump(self) -> State:
-        texts = {"title": self.title, "summary": self.summary, "forwardable": self.forwardable}
-        return {**super().dump(), **texts, "artifact": None if self.card is None else self.card.artifact}
-
-    def load_content(self, state: State, limits: Limits) -> None:
-        if self.state == LIVE or (self.state == SPENT and state.get("artifact") is not None):
-            self.card = self.load_card(member(state, "artifact", dict), limits)
-            self.title, self.summary = (member(state, name, OPTIONAL_TEXT) for name in ("title", "summary"))
-            self.forwardable = member(state, "forwardable", bool)
-
-    def load_card(self, artifact: dict[str, Any], limits: Limits) -> Checked:
-        try:
-            card = check_held(artifact, limits)
-            if card.own_id in (None, self.key):
-                return card
-            reason = "a card in it is stored under another card's id"
-        except ValidationError as error:
-            reason = f"a card in it is not valid under this Codec's limits: {error}"
-        raise damaged(reason)
-
+from hashee_codec._sealing.stored import State, member, pack
 
 C = TypeVar("C", bound=CardRecord)
 
@@ -83,13 +27,13 @@ class Mailbox(Generic[C]):
             raise invalid("invalid_argument", "", "codec must be a Codec")
         if hasattr(self, "_cards"):
             raise invalid("invalid_argument", "", "this object is initialised already")
-        self._codec = codec
+        self._codec, self._limits = codec, codec.limits
 
     @property
     def codec(self) -> Codec:
         return self._codec
 
-    def card(self, artifact_id: str) -> Card:
+    def card(self, artifact_id: str | UUID) -> Card:
         """A copy of a card as it now stands."""
         return self._cards.run(self._card, id_argument("artifact_id", artifact_id))
 
@@ -97,7 +41,7 @@ class Mailbox(Generic[C]):
         """The ids of the cards that have not ended, oldest first."""
         return self._cards.run(lambda table: table.live(""))
 
-    def export(self, artifact_id: str | None = None) -> bytes:
+    def export(self, artifact_id: str | UUID | None = None) -> bytes:
         """The state of every card, or of one. It holds the cards in plaintext, and no key."""
         chosen = None if artifact_id is None else id_argument("artifact_id", artifact_id)
         return self._cards.run(self._export, chosen)
@@ -105,13 +49,11 @@ class Mailbox(Generic[C]):
     def _card(self, table: Table[C], artifact_id: str) -> Card:
         record = known(table, artifact_id)
         place = record.key, record.owner, record.revision, record.expires_at, record.state != LIVE
-        card, title, summary = record.content(self._codec.limits), record.title, record.summary
+        card, title, summary = record.content(self._limits), record.title, record.summary
         if card is None:
             return Card(*place, None, None, None, None, False)
         preview = card.preview(title, summary)
-        return Card(
-            *place, clone(card.artifact), title, summary, preview, record.forwardable, record.shown(card)
-        )
+        return Card(*place, clone(card.artifact), title, summary, preview, record.forwardable, record.shown())
 
     def _export(self, table: Table[C], artifact_id: str | None) -> bytes:
         records = table.records("") if artifact_id is None else [known(table, artifact_id)]

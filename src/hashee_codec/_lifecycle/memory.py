@@ -8,45 +8,50 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
 from math import inf
-from typing import Any, Generic
+from threading import RLock
+from typing import Any, Unpack
 
 from hashee_codec._lifecycle.clock import trust
-from hashee_codec._lifecycle.forking import Locked
-from hashee_codec._lifecycle.record import LIVE, MAX_ENDED, Args, R, T, Table
+from hashee_codec._lifecycle.record import LIVE, Record
 from hashee_codec._lifecycle.rules import refusal
+from hashee_codec._lifecycle.table import MAX_ENDED, Args, T, Table
 from hashee_codec._limits import Clock, read_clock
+from hashee_codec._sealing.forking import guard_across_forks
 from hashee_codec._sealing.header import is_count
 from hashee_codec._sealing.stored import COUNT, State, damaged, member
 
 _OWNERS_SHARED = 256
 
 
-class MemoryTable(Locked, Generic[R]):
+class MemoryTable:
     """A `Table`, and its own `Transactions`. A `scoped` one serves many conversations."""
 
     def __init__(self, clock: Clock | None, *, scoped: bool = False) -> None:
-        super().__init__()
+        self._lock = RLock()
+        self._lock_in_use: RLock | None = None
+        """`_lock` while a step runs. In a forked child that has been given a new lock, no step is running."""
+        guard_across_forks(self)
         self.now = 0.0
         self._clock: Clock = time.time if clock is None else partial(read_clock, clock)
-        self._records: dict[str, R] = {}
+        self._records: dict[str, Any] = {}
         self.get = self._records.get
-        self._by_expiry: list[R] = []
+        self._by_expiry: list[Record] = []
         """A heap. It may hold `_removed` records that are no longer in `_records`."""
         self._removed = 0
         self._live_counts: dict[str, int] = {}
-        self._live: dict[str, R] | None = None if scoped else {}
+        self._live: dict[str, Record] | None = None if scoped else {}
         """A server rarely lists live cards, and spares each card this entry."""
-        self._ended: dict[str, list[R]] = {}
+        self._ended: dict[str, list[Record]] = {}
         """A heap for each scope and owner."""
         self._trimmed: dict[str, int] = {}
         self._owners: dict[str, str] = {}
         """Recent senders' ids, so that an agent in many conversations costs one string."""
         self._indexes: dict[str, dict[str, str]] = {}
-        self._places: dict[str, list[str]] = {}
+        self._places: dict[str, dict[str, str]] = {}
         self._notes: dict[str, Any] = {}
         self._rates: OrderedDict[str, float] = OrderedDict()
 
-        self._lapsed: dict[str, R] = {}
+        self._lapsed: dict[str, Record] = {}
         """Records whose time has passed by a reading that is in doubt. They return if the clock goes back."""
         self._aged = 0
         self._trusted = self._doubted = 0.0
@@ -54,20 +59,20 @@ class MemoryTable(Locked, Generic[R]):
         self._swept_at = self._sweep_at = 0.0
         """A reading outside these calls for a sweep."""
 
-    def run(self, step: Callable[[Table[R], *Args], T], *args: *Args) -> T:
+    def run(self, step: Callable[[Table[Any], Unpack[Args]], T], *args: Unpack[Args]) -> T:  # noqa: UP044
         with self._lock:
-            if self._busy:
+            if self._lock_in_use is self._lock:
                 raise refusal("reentrant_call", None)
             try:
-                self._busy = True
+                self._lock_in_use = self._lock
                 now = self.now = self._clock()
                 if not self._swept_at <= now < self._sweep_at:
                     self._sweep(now)
                 return step(self, *args)
             finally:
-                self._busy = False
+                self._lock_in_use = None
 
-    def add(self, record: R) -> None:
+    def add(self, record: Record) -> None:
         if len(self._owners) >= _OWNERS_SHARED:
             self._owners.clear()
         record.owner = self._owners.setdefault(record.owner, record.owner)
@@ -84,19 +89,19 @@ class MemoryTable(Locked, Generic[R]):
         else:
             self._list_ended(record)
 
-    def end(self, record: R, state: str) -> None:
+    def end(self, record: Record, state: str) -> None:
         if record.state == LIVE:
             self._unlist_live(record)
             self._list_ended(record)
         record.end(state)
 
-    def remove(self, record: R) -> None:
+    def remove(self, record: Record) -> None:
         self._unlist_live(record)
         self._remove(record)
 
     def trim(self, scope: str, owner: str) -> None:
-        ended = self._ended.get(scope + owner, [])
-        while len(ended) > MAX_ENDED:
+        ended = self._ended.get(scope + owner)
+        while ended and len(ended) > MAX_ENDED:
             record = heappop(ended)
             self._trimmed[scope + owner] = max(self._trimmed.get(scope + owner, 0), record.expires_at)
             self._remove(record)
@@ -114,21 +119,23 @@ class MemoryTable(Locked, Generic[R]):
             key for key, record in self._records.items() if record.state == LIVE and key.startswith(scope)
         ]
 
-    def records(self, prefix: str) -> list[R]:
+    def records(self, prefix: str) -> list[Any]:
         return [record for key, record in (self._lapsed | self._records).items() if key.startswith(prefix)]
 
     def size(self) -> int:
         return len(self._records)
 
-    def reindex(self, record: R) -> None:
+    def reindex(self, record: Record) -> None:
         self._unindex(record.key)
         if places := record.places():
-            self._places[record.key] = list(places)
+            self._places[record.key] = places
             for name, order in places.items():
                 self._indexes.setdefault(name, {})[record.key] = order
 
     def listed(self, index: str, skip: str = "") -> Iterator[str]:
-        orders = self._indexes.get(index, {})
+        orders = self._indexes.get(index)
+        if orders is None:
+            return iter(())
         keys = [key for key, order in orders.items() if not order.startswith(skip)] if skip else orders
         return iter(sorted(keys, key=orders.__getitem__))
 
@@ -167,7 +174,7 @@ class MemoryTable(Locked, Generic[R]):
         doubted = self._doubted if self._lapsed else 0
         return {"horizon": self._aged, "trimmed": self._trimmed, "doubted": doubted}
 
-    def load(self, state: State, records: list[R]) -> None:
+    def load(self, state: State, records: list[Any]) -> None:
         self._trusted = self._aged = member(state, "horizon", COUNT)
         self._trimmed, self._doubted = member(state, "trimmed", dict), member(state, "doubted", (int, float))
         if not all(map(is_count, self._trimmed.values())):
@@ -215,7 +222,7 @@ class MemoryTable(Locked, Generic[R]):
             self._unindex(record.key)
             self._lapsed[record.key] = self._records.pop(record.key)
 
-    def _remove(self, record: R) -> None:
+    def _remove(self, record: Record) -> None:
         del self._records[record.key]
         self._unindex(record.key)
         self._removed += 1
@@ -223,14 +230,13 @@ class MemoryTable(Locked, Generic[R]):
             self._by_expiry, self._removed = list(self._records.values()), 0
             heapify(self._by_expiry)
 
-    def _list_ended(self, record: R) -> None:
+    def _list_ended(self, record: Record) -> None:
         heappush(self._ended.setdefault(record.scope + record.owner, []), record)
 
-    def _unlist_live(self, record: R) -> None:
+    def _unlist_live(self, record: Record) -> None:
         scope = record.scope
-        self._live_counts[scope] -= 1
-        if not self._live_counts[scope]:
-            del self._live_counts[scope]
+        if left := self._live_counts.pop(scope) - 1:
+            self._live_counts[scope] = left
         if self._live is not None:
             del self._live[record.key]
 

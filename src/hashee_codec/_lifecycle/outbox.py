@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
+from uuid import UUID
 
-from hashee_codec._artifact.card import Checked, check_new, flag_argument
+from hashee_codec._artifact.card import check_new, flag_argument
 from hashee_codec._errors import invalid
 from hashee_codec._json.reader import clone
 from hashee_codec._lifecycle import pacing
@@ -17,9 +18,9 @@ from hashee_codec._lifecycle.memory import MemoryTable
 from hashee_codec._lifecycle.progress import dump_progress, load_progress
 from hashee_codec._lifecycle.receiving import accept, answers_to, open_response
 from hashee_codec._lifecycle.responses import answer_of
-from hashee_codec._lifecycle.rules import known, known_live, updates_left
+from hashee_codec._lifecycle.rules import known, updates_left
 from hashee_codec._lifecycle.sender import Cards, Sender
-from hashee_codec._lifecycle.sent_card import PACED, SentCard, draft_of, latest, load_sent_card
+from hashee_codec._lifecycle.sent_card import SentCard, draft_of, latest, load_sent_card
 from hashee_codec._lifecycle.storage import Store, StoredTransactions
 from hashee_codec._lifecycle.upgrades import outbox_from_1
 from hashee_codec._sealing.codec import Codec
@@ -66,13 +67,13 @@ class Outbox(Mailbox[SentCard]):
         title: str | None = None,
         summary: str | None = None,
         forwardable: bool = False,
-        artifact_id: str | None = None,
+        artifact_id: str | UUID | None = None,
         ttl: float | timedelta | None = None,
         expires_at: float | None = None,
         responses: Literal["first", "once", "many"] | None = None,
-        responders: Collection[str] | None = None,
+        responders: Collection[str | UUID] | None = None,
         actions: Collection[str] | None = None,
-        conversation_id: str | None = None,
+        conversation_id: str | UUID | None = None,
     ) -> Frame:
         """Begins a card. `responses`, `responders` and `actions` say which answers count.
 
@@ -87,7 +88,7 @@ class Outbox(Mailbox[SentCard]):
 
     def update(
         self,
-        artifact_id: str,
+        artifact_id: str | UUID,
         new_artifact: Mapping[str, Any] | Callable[[dict[str, Any]], Mapping[str, Any]],
         *,
         final: bool = False,
@@ -103,15 +104,15 @@ class Outbox(Mailbox[SentCard]):
         return self._cards.run(step, id_argument("artifact_id", artifact_id), new_artifact, final)
 
     def stage(
-        self, artifact_id: str, new_artifact: Mapping[str, Any], *, interval: float = 0.2
+        self, artifact_id: str | UUID, new_artifact: Mapping[str, Any], *, interval: float = 0.2
     ) -> Frame | None:
         """As `update`, for rapid changes: a state that comes too soon is held for `flush`, giving None.
 
         Frames are `interval` seconds apart, and further once half of the card's updates are spent. A
         later state replaces a held one. The last update is kept for `final=True`.
         """
-        interval, card = interval_argument(interval), check_new(new_artifact, self._codec.limits)
-        return self._cards.run(self._stage, id_argument("artifact_id", artifact_id), card, interval)
+        key, interval = id_argument("artifact_id", artifact_id), interval_argument(interval)
+        return self._cards.run(self._sender.stage, key, new_artifact, interval)
 
     def flush(self, *, final: bool = False) -> Frame | None:
         """One frame whose turn has come, or None when there is no more.
@@ -125,7 +126,7 @@ class Outbox(Mailbox[SentCard]):
         """Seconds until `flush` has a frame, or None if only another call can give it one."""
         return self._cards.run(self._sender.next_wait, f"{self._sender.carrier}/")
 
-    def expire(self, artifact_id: str) -> Frame:
+    def expire(self, artifact_id: str | UUID) -> Frame:
         """Ends a card. While the expiry may not have arrived, a second call gives another."""
         key = id_argument("artifact_id", artifact_id)
         return self._cards.run(lambda table: self._sender.expire(table, known(table, key)))
@@ -138,36 +139,36 @@ class Outbox(Mailbox[SentCard]):
         """Says that a frame was not delivered, or may not have been. The card's next frame is whole."""
         self._cards.run(self._failed, self._own_header(frame))
 
-    def resend(self, artifact_id: str) -> Frame:
+    def resend(self, artifact_id: str | UUID) -> Frame:
         """The whole card as it stands, or its expiry, for a reader who is behind. It spends no update."""
         key = id_argument("artifact_id", artifact_id)
         return self._cards.run(lambda table: self._sender.again(known(table, key)))
 
-    def updates_left(self, artifact_id: str) -> int:
+    def updates_left(self, artifact_id: str | UUID) -> int:
         """How many more updates the card may have, the final one included."""
         key = id_argument("artifact_id", artifact_id)
-        return self._cards.run(lambda table: updates_left(known(table, key), self._codec.limits))
+        return self._cards.run(lambda table: updates_left(known(table, key), self._limits))
 
-    def rollover(self, artifact_id: str, new_artifact: Mapping[str, Any] | None = None) -> list[Frame]:
+    def rollover(self, artifact_id: str | UUID, new_artifact: Mapping[str, Any] | None = None) -> list[Frame]:
         """Goes on in a new card with the same options, showing `new_artifact` or else the newest state.
 
         Returns the old card's expiry, unless it has ended already, and then the new card.
         """
         key = id_argument("artifact_id", artifact_id)
-        card = None if new_artifact is None else check_new(new_artifact, self._codec.limits)
+        card = None if new_artifact is None else check_new(new_artifact, self._limits)
         return self._cards.run(lambda table: self._sender.rollover(table, known(table, key), card))
 
-    def latest_id(self, artifact_id: str) -> str:
+    def latest_id(self, artifact_id: str | UUID) -> str:
         """The id of the card that goes on from this one after any rollovers."""
         return self._cards.run(latest, id_argument("artifact_id", artifact_id)).key
 
     def receive(self, data: bytes | bytearray | memoryview | str) -> Message:
         """Opens a response, and returns it only if it counts as an answer to one of these cards."""
         message = open_response(self._codec, data)
-        self._cards.run(accept, message, self._codec.limits)
+        self._cards.run(accept, message, self._limits)
         return message
 
-    def answers(self, artifact_id: str) -> list[Answer]:
+    def answers(self, artifact_id: str | UUID) -> list[Answer]:
         """The accepted answers of a "first" or "once" card, oldest first. They outlast its expiry."""
         return self._answers(self._cards.run(answers_to, id_argument("artifact_id", artifact_id)))
 
@@ -192,7 +193,7 @@ class Outbox(Mailbox[SentCard]):
         if not all(map(is_id, used)):
             raise damaged("an id in it is not valid")
         outbox._sender.used_ids = dict.fromkeys(used)
-        table: MemoryTable[SentCard] = MemoryTable(codec.clock)
+        table = MemoryTable(codec.clock)
         records = [load_sent_card(codec, card) for card in member(stored, "cards", list)]
         table.load(stored, records)
         table.now = float("inf")  # each card is scheduled from its last frame, without reading the clock
@@ -211,16 +212,6 @@ class Outbox(Mailbox[SentCard]):
         if newest is not None and not isinstance(edit, Mapping):
             edit = edit(clone(newest.artifact))
         return self._sender.update(table, artifact_id, edit, final)
-
-    def _stage(self, table: Cards, artifact_id: str, card: Checked, interval: float) -> Frame | None:
-        record, limits = known_live(table, artifact_id), self._codec.limits
-        gap = pacing.stretched(record, interval, limits)
-        if updates_left(record, limits) == 1 or pacing.after(record, gap, table.now):
-            self._sender.hold(table, record, card, interval, PACED)
-            return None
-        frame = self._sender.update(table, artifact_id, card.artifact, False)
-        record.interval = interval
-        return frame
 
     def _flush(self, table: Cards, final: bool) -> Frame | None:
         sender = self._sender

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
-from hashee_codec._lifecycle.record import Table
-from hashee_codec._lifecycle.rules import updates_left
+from hashee_codec._lifecycle import rules
 from hashee_codec._lifecycle.sent_card import FINAL, ROLLING, STALLED, SentCard
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._limits import Limits
 
 # Over a card's last updates each wait is a fifth longer than the one before, so that a long job goes on
@@ -22,11 +22,15 @@ _NEVER = 9e12
 
 def schedule(table: Table[SentCard], record: SentCard, limits: Limits) -> None:
     """Must follow any change to what a card is owed."""
-    record.due = None
-    if record.failed or record.staged is not None:
-        gap = _gap(record, limits)
-        record.due = _NEVER if gap == inf else min(record.sent_at, table.now) + gap
+    record.due = due(record, limits, table.now)
     table.reindex(record)
+
+
+def due(record: SentCard, limits: Limits, now: float) -> float | None:
+    if not record.failed and record.staged is None:
+        return None
+    gap = _gap(record, limits)
+    return _NEVER if gap == inf else min(record.sent_at, now) + gap
 
 
 def wait(record: SentCard, limits: Limits, now: float) -> float:
@@ -45,7 +49,7 @@ def stretched(record: SentCard, interval: float, limits: Limits) -> float:
     if record.awaited or record.failed:
         return interval
     slowed = min(_SLOWED_UPDATES, limits.max_updates // 2)
-    return interval * _SLOWING ** max(slowed - updates_left(record, limits), 0)
+    return interval * _SLOWING ** max(slowed - rules.updates_left(record, limits), 0)
 
 
 def _gap(record: SentCard, limits: Limits) -> float:
@@ -56,4 +60,4 @@ def _gap(record: SentCard, limits: Limits) -> float:
     gap = stretched(record, record.interval, limits)
     if record.pace == ROLLING:
         return min(gap, max(record.interval, LONGEST_HOLD))
-    return gap if record.failed or updates_left(record, limits) > 1 else inf
+    return gap if record.failed or rules.updates_left(record, limits) > 1 else inf

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from hashee_codec._lifecycle.record import Table
 from hashee_codec._lifecycle.responses import load_answer
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._sealing.stored import COUNT, ID, State, member
 
 _CURSOR = "cursor"

@@ -43,11 +43,9 @@ def default_policy(artifact: dict[str, Any]) -> str:
     return "once" if artifact["subtype"] in _ANSWERED_ONCE else "many"
 
 
-def _blocks_of(question: dict[str, Any]) -> Any:
-    if "blocks" in question:
-        return question["blocks"]
+def _form_blocks(payload: dict[str, Any]) -> list[dict[str, Any]]:
     blocks = []
-    for field in question["payload"].get("fields") or ():
+    for field in payload.get("fields") or ():
         tag, variant = _FIELD_TYPES.get(field.get("type") or "text", ("input", "any"))
         # A card from an earlier release may have no options, or something else under that name.
         if field.get("type") in ("select", "radio") and type(field.get("options")) is list:
@@ -57,26 +55,33 @@ def _blocks_of(question: dict[str, Any]) -> Any:
 
 
 def check_answer(
-    question: dict[str, Any] | None,
+    card: dict[str, Any] | None,
     ref_action: str,
     values: dict[str, Any],
     actions: Collection[str] | None = None,
 ) -> None:
-    """`actions` narrows those of a card's blocks, and takes the place of a payload's."""
-    if question is None or ("payload" in question and question["subtype"] == "info"):
-        if actions is None and question is not None:
-            actions = [action.get("id") for action in question["payload"].get("actions") or ()]
+    """Takes a card or its question. `actions` narrows those of its blocks, or replaces a payload's."""
+    if card is not None and "blocks" in card:
+        blocks, offered = card["blocks"], False
+    elif card is not None and card["subtype"] == "form":
+        blocks, offered = _form_blocks(card["payload"]), actions is not None
+    else:
+        if actions is None and card is not None and card["subtype"] == "info":
+            actions = [action.get("id") for action in card["payload"].get("actions") or ()]
         if actions is not None and ref_action not in actions:
             raise ValidationError([Problem(*_UNKNOWN_ACTION)])
         return
     variants: dict[str, Any] = {}
     inputs: dict[str, Any] = {}
-    for block in _blocks_of(question):
-        if block["tag"] == "action":
-            variants[block["key"]] = block.get("variant")
+    for block in blocks:
+        tag, key = block["tag"], block.get("key")
+        if tag in _SHOWING or (not key and "blocks" in card):
+            continue
+        if tag == "action":
+            variants[key] = block.get("variant")
         else:
-            inputs[block["key"]] = block
-    offered = ref_action in variants or (actions is not None and "payload" in question)
+            inputs[key] = block
+    offered = offered or ref_action in variants
     problems = []
     if not offered or (actions is not None and ref_action not in actions):
         problems.append(_UNKNOWN_ACTION)

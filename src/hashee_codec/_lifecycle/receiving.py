@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from hashee_codec._errors import LifecycleError
-from hashee_codec._json.reader import same
 from hashee_codec._lifecycle import pacing
-from hashee_codec._lifecycle.questions import check_answer, default_policy, question_of
-from hashee_codec._lifecycle.record import CONTINUED, LIVE, Table
+from hashee_codec._lifecycle.questions import check_answer, default_policy
+from hashee_codec._lifecycle.record import CONTINUED, LIVE
 from hashee_codec._lifecycle.replays import Replays
 from hashee_codec._lifecycle.responses import answer_state
 from hashee_codec._lifecycle.rules import CLOCK_SKEW, judge_response, known, refusal
 from hashee_codec._lifecycle.sent_card import SentCard, latest
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.message import Message
@@ -30,12 +30,8 @@ def open_response(codec: Codec, data: Any) -> Message:
 def accept(table: Table[SentCard], message: Message, limits: Limits) -> SentCard:
     """Raises unless `message` counts. Only then records it, and returns the live card that it counts on."""
     header = message.header
-    artifact_id, sender_id, revision, nonce = (
-        header.artifact_id,
-        header.sender_id,
-        header.revision,
-        header.nonce.hex(),
-    )
+    artifact_id, sender_id, revision = header.artifact_id, header.sender_id, header.revision
+    nonce = header.nonce.hex()
     answered = record = goes_on = judge_response(table, "", header)
     responders = record.responses.responders
     if sender_id == record.owner if responders is None else sender_id not in responders:
@@ -90,7 +86,7 @@ def _has_nonce(record: SentCard, sender_id: str, nonce: str) -> bool:
 
 
 def _asked(record: SentCard, revision: int, replays: Replays, message: Message) -> tuple[Any, bool]:
-    """The question that this sender may answer at `revision`, and whether it asks for a decision."""
+    """The card or question that this sender may answer at `revision`, and whether it asks for a decision."""
     artifact_id, card = message.header.artifact_id, record.card
     once = card is not None and record.policy != "many"
     if once and record.policy == "first" and record.responses.decided:
@@ -99,11 +95,11 @@ def _asked(record: SentCard, revision: int, replays: Replays, message: Message) 
         raise refusal("stale_response", artifact_id)
     if card is not None and revision == record.revision:
         # A held state is what the sender now means, though no reader has seen it.
-        if once and record.staged is not None and not same(record.staged.artifact, card.artifact):
+        if once and record.staged is not None and record.staged.data != card.data:
             raise refusal("stale_response", artifact_id)
         if once and replays.has_answered(revision):
             raise LifecycleError("already_answered", "this sender has answered this revision", artifact_id)
-        return question_of(card.artifact), default_policy(card.artifact) == "first"
+        return card.artifact, default_policy(card.artifact) == "first"
     if not once:
         for run in record.responses.past:
             if run["first"] <= revision <= run["last"]:
@@ -113,15 +109,13 @@ def _asked(record: SentCard, revision: int, replays: Replays, message: Message) 
 
 def _check_shown(record: SentCard, message: Message, required: bool, now: float) -> None:
     header = message.header
-    card = record.card if header.revision == record.revision else None
+    current = record.card is not None and header.revision == record.revision
     if message.shown is not None:
         # Version 1 of the export kept no hashes of earlier revisions.
-        shown = (
-            record.shown(card) if card else record.responses.hashes.get(str(header.revision), message.shown)
-        )
-        if message.shown != shown:
+        shown = record.shown() if current else record.responses.hashes.get(str(header.revision))
+        if shown is not None and shown != message.shown:
             raise refusal("stale_response", header.artifact_id)
     elif required:
         raise refusal("missing_shown", header.artifact_id)
-    elif message.sequence < (min(record.revised_at if card else record.began_at, now) - CLOCK_SKEW) * 1e6:
+    elif message.sequence < (min(record.revised_at if current else record.began_at, now) - CLOCK_SKEW) * 1e6:
         raise refusal("stale_response", header.artifact_id)  # it was sealed for an earlier card of this id

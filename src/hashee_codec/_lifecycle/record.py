@@ -1,12 +1,15 @@
-"""Where one card stands, and what the rules need of the table that holds such records."""
+"""Where one card stands: what its headers tell, and for those who can read it, its content."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any, Protocol, TypeVar, TypeVarTuple
+from typing import Any, TypeVar
 
 from pybase64 import b64encode_as_string
 
+from hashee_codec._artifact.card import Checked, check_held
+from hashee_codec._errors import ValidationError
+from hashee_codec._limits import Limits
+from hashee_codec._sealing.message import shown_hash
 from hashee_codec._sealing.stored import COUNT, ID, State, damaged, member
 from hashee_codec._sealing.wire import from_base64
 
@@ -20,14 +23,12 @@ CONTINUED = "continued"
 _EXPIRED_UNSEEN = "expired_unseen"
 _STATES = {LIVE: LIVE, SPENT: SPENT, EXPIRED: EXPIRED, CONTINUED: CONTINUED, _EXPIRED_UNSEEN: EXPIRED}
 
-MAX_ENDED = 10_000
-"""The ended cards of one sender in one conversation that a Ledger or an Inbox remembers."""
+OPTIONAL_TEXT = (str, type(None))
+NUMBER = (int, float)
 
 
 class Record:
     """What the headers tell of one card. It is kept until `expires_at`, when no frame can begin it again."""
-
-    __slots__ = ("expires_at", "key", "owner", "revision", "seen", "state", "updates")
 
     def __init__(self, key: str, owner: str, expires_at: int) -> None:
         self.key = key
@@ -76,9 +77,68 @@ class Record:
         return state
 
 
+class CardRecord(Record):
+    """A record with the card's content, which is gone once the card is expired."""
+
+    def __init__(self, key: str, owner: str, expires_at: int) -> None:
+        super().__init__(key, owner, expires_at)
+        self.card: Checked | None = None
+        self.title: str | None = None
+        self.summary: str | None = None
+        self.forwardable = False
+        self._shown, self._shown_revision = "", -1
+
+    def end(self, state: str) -> None:
+        self.state = state
+        if state != SPENT:
+            self.drop_content()
+
+    def drop_content(self) -> None:
+        self.card = self.title = self.summary = None
+        self.forwardable, self._shown_revision = False, -1
+
+    def content(self, limits: Limits) -> Checked | None:
+        return self.card
+
+    def artifact(self) -> dict[str, Any] | None:
+        return None if self.card is None else self.card.artifact
+
+    def canonical_bytes(self) -> bytes:
+        assert self.card is not None
+        return self.card.data
+
+    def shown(self) -> str:
+        """The hash of what readers are shown. A revision has one content, so it is hashed once."""
+        if self._shown_revision != self.revision:
+            data = self.canonical_bytes()
+            self._shown = shown_hash(
+                self.owner, self.key, self.revision, self.expires_at, self.title, self.summary, data
+            )
+            self._shown_revision = self.revision
+        return self._shown
+
+    def dump(self) -> State:
+        texts = {"title": self.title, "summary": self.summary, "forwardable": self.forwardable}
+        return {**Record.dump(self), **texts, "artifact": self.artifact()}
+
+    def load_content(self, state: State, limits: Limits) -> None:
+        if self.state == LIVE or (self.state == SPENT and state.get("artifact") is not None):
+            self.card = self.load_card(member(state, "artifact", dict), limits)
+            self.title, self.summary = (member(state, name, OPTIONAL_TEXT) for name in ("title", "summary"))
+            self.forwardable = member(state, "forwardable", bool)
+
+    def load_card(self, artifact: dict[str, Any], limits: Limits) -> Checked:
+        try:
+            card = check_held(artifact, limits)
+            if card.own_id is None or card.own_id == self.key:
+                return card
+            reason = "a card in it is stored under another card's id"
+        except ValidationError as error:
+            reason = f"a card in it is not valid under this Codec's limits: {error}"
+        raise damaged(reason)
+
+
 R = TypeVar("R", bound=Record)
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
 
 
 def unseen_key(key: str, sender_id: str) -> str:
@@ -98,70 +158,3 @@ def load_record(kind: type[R], state: object, scope: str = "") -> R:
     record.revision, record.updates = member(state, "revision", COUNT), updates
     record.state, record.seen = _STATES[name], seen
     return record
-
-
-class Table(Protocol[R]):
-    """The records of one Outbox, Inbox or Ledger during one call, in memory or in a store.
-
-    It shows no record whose time has passed. Records are edited in place, and memory has no rollback, so
-    a step does whatever may fail before its first change.
-    """
-
-    now: float
-
-    def get(self, key: str, /) -> R | None: ...
-
-    def add(self, record: R) -> None: ...
-
-    def end(self, record: R, state: str) -> None:
-        """Moves a record from LIVE, or from another ended state, to `state`."""
-
-    def remove(self, record: R) -> None:
-        """Forgets a live record."""
-
-    def trim(self, scope: str, owner: str) -> None:
-        """Forgets the owner's ended records beyond MAX_ENDED, those that expire soonest first."""
-
-    def horizon(self, scope: str, owner: str) -> tuple[int, int]:
-        """The latest `expires_at` of a record forgotten for its age, and of one of the owner's trimmed."""
-
-    def has_live(self, scope: str, count: int) -> bool:
-        """Whether at least `count` records are live."""
-
-    def live(self, scope: str) -> list[str]:
-        """The keys of the live records, oldest first."""
-
-    def records(self, prefix: str) -> list[R]:
-        """Every record whose key starts so, with any that a clock set back would show again."""
-
-    def size(self) -> int: ...
-
-    def reindex(self, record: R) -> None:
-        """Must follow a change to what `record.places()` gives."""
-
-    def listed(self, index: str, skip: str = "") -> Iterator[str]:
-        """The keys in an index, in order, less those sorted by a text that starts with `skip`."""
-
-    def notes(self, prefix: str) -> dict[str, Any]:
-        """The JSON values kept beside the records, by name."""
-
-    def note(self, name: str) -> Any: ...
-
-    def set_note(self, name: str, value: Any) -> None:
-        """None deletes the note."""
-
-    def paid_until(self, sender_id: str) -> float:
-        """When a sender's allowance of frames is full again; 0 if it is full."""
-
-    def pay(self, sender_id: str, until: float) -> None: ...
-
-    def rates(self) -> dict[str, float]:
-        """`paid_until` for each sender whose allowance is not full."""
-
-    def forgotten(self) -> State:
-        """What an export must say of forgotten records, or a restored table would take their replays."""
-
-
-class Transactions(Protocol[R]):
-    def run(self, step: Callable[[Table[R], *Args], T], *args: *Args) -> T:
-        """Calls `step(table, *args)` as one atomic change. Over a store, it may call it again."""

@@ -21,8 +21,6 @@ class Replays:
     replay gets in.
     """
 
-    __slots__ = ("dropped", "latest")
-
     def __init__(self) -> None:
         self.latest: dict[str, list[int]] = {}
         """The revision and the sequence number, by nonce."""
@@ -30,7 +28,9 @@ class Replays:
         """For each revision, the first and last number of each range, in order."""
 
     def has_answered(self, revision: int) -> bool:
-        return str(revision) in self.dropped or revision in [place[0] for place in self.latest.values()]
+        if self.dropped and str(revision) in self.dropped:
+            return True
+        return revision in [place[0] for place in self.latest.values()]
 
     def may_have_dropped(self, revision: int, sequence: int) -> bool:
         if not self.dropped:
@@ -42,7 +42,11 @@ class Replays:
     def add(self, nonce: str, revision: int, sequence: int) -> None:
         self.latest[nonce] = [revision, sequence]
         if len(self.latest) > _LATEST:
-            self._drop(*self.latest.pop(min(self.latest, key=lambda each: self.latest[each][1])))
+            oldest, least = nonce, sequence + 1
+            for each, place in self.latest.items():
+                if place[1] < least:
+                    oldest, least = each, place[1]
+            self._drop(*self.latest.pop(oldest))
 
     def _drop(self, revision: int, sequence: int) -> None:
         edges = self.dropped.setdefault(str(revision), [])
@@ -65,13 +69,14 @@ class Replays:
     def load(state: Any) -> Replays:
         replays = Replays()
         replays.latest, replays.dropped = member(state, "latest", dict), member(state, "dropped", dict)
-        pairs = all(_are_counts(place) and len(place) == 2 for place in replays.latest.values())
-        if not pairs or not all(
-            _are_counts(edges) and len(edges) % 2 == 0 for edges in replays.dropped.values()
-        ):
-            raise damaged("a record of an answer is not valid")
+        for place in replays.latest.values():
+            if not _are_pairs(place) or len(place) != 2:
+                raise damaged("a record of an answer is not valid")
+        for edges in replays.dropped.values():
+            if not _are_pairs(edges):
+                raise damaged("a record of an answer is not valid")
         return replays
 
 
-def _are_counts(value: Any) -> bool:
-    return type(value) is list and all(map(is_count, value))
+def _are_pairs(value: Any) -> bool:
+    return type(value) is list and len(value) % 2 == 0 and all(map(is_count, value))

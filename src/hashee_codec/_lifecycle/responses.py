@@ -19,6 +19,7 @@ from hashee_codec._sealing.message import Message, action_argument
 from hashee_codec._sealing.stored import COUNT, State, damaged, member
 
 _POLICIES = (None, "first", "once", "many")
+_DUMPED_AS_THEY_ARE = ("policy", "past", "hashes", "answers", "decided", "deadline", "carried")
 _NONE = type(None)
 _KEPT_CHARS = 250_000
 _ANSWER = dict.fromkeys(["nonce", "sender_id", "artifact_id", "first_id", "ref_action", "values"], str) | {
@@ -27,19 +28,6 @@ _ANSWER = dict.fromkeys(["nonce", "sender_id", "artifact_id", "first_id", "ref_a
 
 
 class Responses:
-    __slots__ = (
-        "actions",
-        "answers",
-        "carried",
-        "deadline",
-        "decided",
-        "hashes",
-        "past",
-        "policy",
-        "responders",
-        "senders",
-    )
-
     def __init__(
         self, policy: str | None, responders: frozenset[str] | None, actions: frozenset[str] | None
     ) -> None:
@@ -59,12 +47,13 @@ class Responses:
 
     def keep(self, answer: State) -> None:
         """Keeps an accepted answer, and as many of its sender's earlier ones as fit beside it."""
-        sender_id, room = answer["sender_id"], _KEPT_CHARS - _size(answer)
+        sender_id = answer["sender_id"]
         if sender_id in self.senders:
-            kept = []
+            kept, room = [], _KEPT_CHARS - _size(answer)
             for earlier in reversed(self.answers):
                 mine = earlier["sender_id"] == sender_id
-                room -= mine * _size(earlier)
+                if mine:
+                    room -= _size(earlier)
                 if room >= 0 or not mine:
                     kept.append(earlier)
             self.answers = kept[::-1]
@@ -108,17 +97,17 @@ class Responses:
         elif carried:
             last = {"artifact_id": carried, "revision": revision}.items()
             responses.answers = [it for it in self.answers if not revision or last <= it.items()]
-        for sender_id, replays in self.senders.items() if carried else ():
-            if replays.has_answered(revision):
+        for sender_id, replays in self.senders.items():
+            if carried and replays.has_answered(revision):
                 responses.senders[sender_id] = Replays()
                 responses.senders[sender_id].dropped["0"] = [0, 0]
         return responses
 
     def dump(self) -> State:
-        state = {name: getattr(self, name) for name in self.__slots__}
+        state = {name: getattr(self, name) for name in _DUMPED_AS_THEY_ARE}
         state["senders"] = {sender_id: replays.dump() for sender_id, replays in self.senders.items()}
-        for name in ("responders", "actions"):
-            state[name] = None if state[name] is None else sorted(state[name])
+        state["responders"] = None if self.responders is None else sorted(self.responders)
+        state["actions"] = None if self.actions is None else sorted(self.actions)
         return state
 
     @staticmethod
@@ -148,6 +137,8 @@ class Responses:
 
 
 def responses_argument(policy: Any, responders: Any, actions: Any, limits: Limits) -> Responses:
+    if policy is None and responders is None and actions is None:
+        return Responses(None, None, None)
     if not isinstance(policy, (str, _NONE)) or policy not in _POLICIES:
         raise invalid("invalid_argument", "", 'responses must be "first", "once" or "many"')
     for name, given in (("responders", responders), ("actions", actions)):
@@ -188,8 +179,11 @@ def _size(answer: State) -> int:
 
 
 def load_answer(state: Any) -> State:
-    if type(state) is not dict or {name: type(value) for name, value in state.items()} != _ANSWER:
+    if type(state) is not dict or len(state) != len(_ANSWER):
         raise damaged("a record of an answer is not valid")
+    for name, kind in _ANSWER.items():
+        if type(state.get(name)) is not kind:
+            raise damaged("a record of an answer is not valid")
     return state
 
 

@@ -7,23 +7,15 @@ between the two, and so a refused call changes no state.
 from __future__ import annotations
 
 from hashee_codec._errors import LifecycleError
-from hashee_codec._lifecycle.record import (
-    CONTINUED,
-    EXPIRED,
-    LIVE,
-    SPENT,
-    R,
-    Record,
-    Table,
-    unseen_key,
-)
+from hashee_codec._lifecycle.record import CONTINUED, EXPIRED, LIVE, SPENT, R, Record, unseen_key
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.header import Header
 
 CLOCK_SKEW = 300
 """The seconds by which two parties' clocks may differ."""
 
-TAG_BYTES = 6
+_TAG_BYTES = 6
 """How much of a frame's nonce is remembered, to tell a repeat from another late frame."""
 
 _REASONS = {
@@ -83,9 +75,11 @@ def judge(table: Table[R], key: str, header: Header, limits: Limits) -> R | None
     elif header.revision <= record.revision or record.state != LIVE:
         code = _why_not_again(record, header)
     elif header.subtype is None:
-        code = None if header.based_on_revision in (record.revision, None) else "gap"
+        code = (
+            None if header.based_on_revision is None or header.based_on_revision == record.revision else "gap"
+        )
     else:
-        code = None if header.expires_at in (record.expires_at, None) else "conflict"
+        code = None if header.expires_at is None or header.expires_at == record.expires_at else "conflict"
     if code is not None:
         raise refusal(code, header.artifact_id)
     return record
@@ -108,7 +102,7 @@ def _why_not_begin(table: Table[R], scope: str, header: Header, limits: Limits) 
 
 def _why_not_again(record: Record, header: Header) -> str | None:
     """For a frame that cannot move the card on. Saying again where it stands is how losses are made good."""
-    if has_seen(record, header):
+    if _has_seen(record, header):
         return "duplicate"
     ending, again = header.type == "artifact_expire", header.revision == record.revision
     if record.state in (EXPIRED, CONTINUED):
@@ -124,7 +118,7 @@ def _why_not_again(record: Record, header: Header) -> str | None:
 def judge_response(table: Table[R], scope: str, header: Header) -> R:
     """Raises unless the card can be answered at the header's revision."""
     record = known(table, header.artifact_id, scope)
-    if has_seen(record, header):
+    if _has_seen(record, header):
         raise refusal("duplicate", header.artifact_id)
     if record.state not in (LIVE, CONTINUED):
         raise refusal("ended", header.artifact_id)
@@ -133,8 +127,13 @@ def judge_response(table: Table[R], scope: str, header: Header) -> R:
     return record
 
 
-def has_seen(record: Record, header: Header) -> bool:
-    return record.seen.find(header.nonce[:TAG_BYTES]) >= 0
+def _has_seen(record: Record, header: Header) -> bool:
+    return record.seen.find(header.nonce[:_TAG_BYTES]) >= 0
+
+
+def remember(record: Record, header: Header, frames: int) -> None:
+    """Notes a frame as the newest of a card's latest `frames`, which are known again if they are repeated."""
+    record.seen = header.nonce[:_TAG_BYTES] + record.seen[: _TAG_BYTES * (frames - 1)]
 
 
 def begin(table: Table[R], kind: type[R], key: str, header: Header, limits: Limits) -> R:

@@ -6,13 +6,13 @@ import os
 from typing import Any
 
 from hashee_codec._artifact.card import Checked, check_held, revise
-from hashee_codec._artifact.change import compacted, is_whole
+from hashee_codec._artifact.change import compacted, is_whole, make_change
 from hashee_codec._errors import ValidationError
-from hashee_codec._json.reader import same
-from hashee_codec._lifecycle import pacing
-from hashee_codec._lifecycle.record import CONTINUED, EXPIRED, LIVE, SPENT, Table
-from hashee_codec._lifecycle.rules import advance, refusal, updates_left
+from hashee_codec._lifecycle import pacing, rules
+from hashee_codec._lifecycle.record import CONTINUED, EXPIRED, LIVE, SPENT
+from hashee_codec._lifecycle.rules import refusal
 from hashee_codec._lifecycle.sent_card import FINAL, PACED, ROLLING, Draft, SentCard
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._sealing.codec import Codec, expiry_of
 from hashee_codec._sealing.frame import Frame
 from hashee_codec._sealing.header import Header, check_own_id
@@ -43,20 +43,22 @@ class Sender:
 
     def begin(self, table: Cards, draft: Draft, expires_at: int, replaced: SentCard | None) -> list[Frame]:
         """The expiry of the `replaced` card, if that is live, and then the new card's frame."""
-        card, key, title, summary, forwardable, responses = draft
-        now, chosen = table.now, key or card.own_id
-        frame = self.codec._seal_whole(card, key or None, 0, expires_at, title, summary, forwardable, now)
-        key = frame.artifact_id
+        card, title, summary, forwardable = draft.card, draft.title, draft.summary, draft.forwardable
+        now, chosen = table.now, draft.artifact_id or card.own_id
+        frame = self.codec._seal_whole(
+            card, draft.artifact_id, 0, expires_at, title, summary, forwardable, now
+        )
+        key = frame.header.artifact_id
         if chosen and (key in self.used_ids or table.get(key) or any(table.listed(f"latest {key}"))):
             raise refusal("id_in_use", key)
         ending = replaced is not None and replaced.state == LIVE
         if table.has_live("", self.limits.max_live + ending):
             raise refusal("too_many_live", key)
-        frames = [self.expire(table, replaced, goes_on=True), frame] if replaced and ending else [frame]
+        frames = [self.expire(table, replaced, True), frame] if replaced and ending else [frame]
 
         record = SentCard(key, frame.header.sender_id, expires_at)
         record.title, record.summary, record.forwardable = title, summary, forwardable
-        record.responses, record.whole_bytes = responses, len(frame.data)
+        record.responses, record.whole_bytes = draft.responses, len(frame.data)
         record.began_at = record.revised_at = record.sent_at = now
         record.ttl = max(int(expires_at - now), 1)
         record.show(card)
@@ -77,14 +79,31 @@ class Sender:
 
     def update(self, table: Cards, artifact_id: str, artifact: Any, final: bool) -> Frame | None:
         """Seals and records the step to `artifact`, or returns None if readers have it already."""
-        record = table.get(artifact_id)
-        if record is None:
-            raise refusal("unknown_artifact", artifact_id)
-        old, limits = record.card, self.limits
+        record = rules.known(table, artifact_id)
         # A spent card passes only to have its last frame made good.
-        if old is None or (record.state != LIVE and not record.unsure):
+        if record.card is None or (record.state != LIVE and not record.unsure):
             raise refusal("ended", artifact_id)
-        new, change = revise(old, artifact, limits)
+        new, change = revise(record.card, artifact, self.limits)
+        return self._step(table, record, new, change, final)
+
+    def stage(self, table: Cards, artifact_id: str, artifact: Any, interval: float) -> Frame | None:
+        """As `update` if the card's turn has come, and otherwise holds the state."""
+        record, limits = rules.known_live(table, artifact_id), self.limits
+        assert record.card is not None
+        new, change = revise(record.card, artifact, limits)
+        gap = pacing.stretched(record, interval, limits)
+        if rules.updates_left(record, limits) == 1 or pacing.after(record, gap, table.now):
+            self.hold(table, record, new, interval, PACED)
+            return None
+        frame = self._step(table, record, new, change, False)
+        record.interval = interval
+        return frame
+
+    def _step(
+        self, table: Cards, record: SentCard, new: Checked, change: dict[str, Any], final: bool
+    ) -> Frame | None:
+        artifact_id, old, limits = record.key, record.card, self.limits
+        assert old is not None
         if not change:
             frame = self.again(record) if record.unsure else None
             record.staged = None
@@ -109,13 +128,13 @@ class Sender:
             frame = self.codec._seal_step(artifact_id, record.revision + 1, change)
 
         if record.policy == "many":
-            record.responses.keep_answerable(record.revision, old.artifact, record.shown(old))
+            record.responses.keep_answerable(record.revision, old.artifact, record.shown())
         if same_kind:
             record.card = new
         else:
             record.show(new)
             record.responses.start_timer(old.artifact, new.artifact, table.now)
-        advance(table, record, frame.header, limits)
+        rules.advance(table, record, frame.header, limits)
         record.staged, record.awaited = None, False
         record.revised_at = record.sent_at = table.now
         if self.confirms or record.unsure or record.due is not None:
@@ -127,21 +146,22 @@ class Sender:
         if card.own_id is not None:
             check_own_id(card.own_id, record.key)
         # Base64 adds a third. The margin is for a longer preview and header.
-        if not 0 < record.whole_bytes <= self.limits.max_frame_bytes - card.size * 4 // 3 - 2048:
+        if not 0 < record.whole_bytes <= self.limits.max_frame_bytes - len(card.data) * 4 // 3 - 2048:
             self._whole(record, card, record.revision + 1)
 
     def hold(self, table: Cards, record: SentCard, card: Checked, interval: float, pace: str) -> None:
         self.check_sendable(record, card)  # now, since a state that could never go would fail in every flush
         record.staged, record.interval, record.pace = card, interval, pace
-        pacing.schedule(table, record, self.limits)
+        if record.due != pacing.due(record, self.limits, table.now):
+            pacing.schedule(table, record, self.limits)
 
-    def expire(self, table: Cards, record: SentCard, *, goes_on: bool = False) -> Frame:
+    def expire(self, table: Cards, record: SentCard, goes_on: bool = False) -> Frame:
         if record.state == LIVE:
             # A later end than the card's own tells a Ledger to let answers through.
             frame = self.codec._seal_end(record.key, record.revision + 1, record.expires_at + goes_on)
             if goes_on and record.card is not None:
                 self._keep_last_revision(record, record.card)
-            advance(table, record, frame.header, self.limits)
+            rules.advance(table, record, frame.header, self.limits)
         elif record.state != SPENT and record.unsure:
             frame = self.again(record)
         else:
@@ -158,20 +178,20 @@ class Sender:
         )
 
     def rollover(self, table: Cards, old: SentCard, card: Checked | None) -> list[Frame]:
-        if old.card is None:
+        # A spent card can roll over again, but two cards that go on from one decision would give two.
+        if old.card is None or (old.successor is not None and old.policy == "first"):
             raise refusal("ended", old.key)
-        shown, card = (
-            self.without_id(it, old.key, old.first_id) for it in (old.card, card or old.staged or old.card)
-        )
-        asks_the_same = old.state == LIVE and old.policy != "many" and same(shown.artifact, card.artifact)
+        shown = self.without_id(old.card, (old.key, old.first_id))
+        card = self.without_id(card or old.staged or old.card, (old.key, old.first_id))
+        asks_the_same = old.state == LIVE and old.policy != "many" and shown.data == card.data
         responses = old.responses.successor(old.key if asks_the_same else None, old.revision)
         responses.start_timer(shown.artifact, card.artifact, table.now)
-        draft = Draft(card, "", old.title, old.summary, old.forwardable, responses)
+        draft = Draft(card, None, old.title, old.summary, old.forwardable, responses)
         return self.begin(table, draft, int(table.now) + old.ttl, old)
 
-    def without_id(self, card: Checked, *left_behind: str) -> Checked:
+    def without_id(self, card: Checked, left_behind: tuple[str, ...]) -> Checked:
         """`card`, less an id of its own that a rollover leaves behind."""
-        if card.own_id not in left_behind:
+        if card.own_id is None or card.own_id not in left_behind:
             return card
         rest = {name: value for name, value in card.artifact.items() if name != "artifact_id"}
         return check_held(rest, self.limits)
@@ -204,18 +224,23 @@ class Sender:
         return None
 
     def first_unsent(self, table: Cards, skip: str) -> SentCard | None:
-        found = (table.get(key) for key in table.listed("unsent", skip))
-        return next((record for record in found if record and record.unsent and not record.failed), None)
+        for key in table.listed("unsent", skip):
+            record = table.get(key)
+            if record is not None and record.unsent is not None and not record.failed:
+                return record
+        return None
 
     def owed(self, table: Cards, record: SentCard, final: bool) -> list[Frame]:
         """The frames for a card's held state or failed delivery."""
         staged, card = record.staged, record.card
         if staged is not None and card is not None:
-            last = updates_left(record, self.limits) == 1 and not same(staged.artifact, card.artifact)
+            last = rules.updates_left(record, self.limits) == 1 and staged.data != card.data
             if last and record.pace == ROLLING:
                 return self.rollover(table, record, None)
             if final or not last or record.pace == FINAL:
-                frame = self.update(table, record.key, staged.artifact, True)
+                # It was checked when it was held, perhaps by an earlier release with looser rules.
+                change = {} if staged.data == card.data else make_change(card.artifact, staged.artifact, 0)
+                frame = self._step(table, record, staged, change, True)
                 return [] if frame is None else [frame]
         frame = self.again(record)  # a held state goes on waiting for the last update
         self._hand_out(table, record, frame)
@@ -272,11 +297,12 @@ class Sender:
 
     def _whole(self, record: SentCard, card: Checked, revision: int) -> Frame:
         """A frame with all there is to know of a card, which even a reader who has seen nothing can take."""
-        texts = record.title, record.summary, record.forwardable
-        return self.codec._seal_whole(card, record.key, revision, record.expires_at, *texts, 0)
+        return self.codec._seal_whole(
+            card, record.key, revision, record.expires_at, record.title, record.summary, record.forwardable, 0
+        )
 
     def _keep_last_revision(self, record: SentCard, card: Checked) -> None:
-        shown = record.shown(card)
+        shown = record.shown()
         if record.policy == "many":
             record.responses.keep_answerable(record.revision, card.artifact, shown)
         else:  # for the card that goes on, should it show the same

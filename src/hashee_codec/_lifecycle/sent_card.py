@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from hashee_codec._artifact.card import Checked, check_new, flag_argument, text_argument
 from hashee_codec._errors import CodecError
-from hashee_codec._lifecycle.mailbox import NUMBER, OPTIONAL_TEXT, CardRecord
 from hashee_codec._lifecycle.questions import default_policy
-from hashee_codec._lifecycle.record import EXPIRED, LIVE, SPENT, Table, load_record
+from hashee_codec._lifecycle.record import (
+    EXPIRED,
+    LIVE,
+    NUMBER,
+    OPTIONAL_TEXT,
+    SPENT,
+    CardRecord,
+    load_record,
+)
 from hashee_codec._lifecycle.responses import Responses, responses_argument
 from hashee_codec._lifecycle.rules import known
+from hashee_codec._lifecycle.table import Table
 from hashee_codec._limits import Limits
 from hashee_codec._sealing.codec import Codec
 from hashee_codec._sealing.frame import Frame
@@ -39,12 +47,9 @@ _MEMBERS: dict[str, Any] = {
 
 
 class SentCard(CardRecord):
-    __slots__ = (*_MEMBERS, "carrier", "policy", "responses", "staged", "unsent")
-
-    responses: Responses
-
     def __init__(self, key: str, owner: str, expires_at: int) -> None:
-        super().__init__(key, owner, expires_at)
+        CardRecord.__init__(self, key, owner, expires_at)
+        self.responses: Responses
         self.policy = "many"
         """The rule for answers to the current revision."""
         self.ttl = 1
@@ -72,13 +77,17 @@ class SentCard(CardRecord):
         """Names the Outbox that handed out `unsent`."""
 
     def drop_content(self) -> None:
-        super().drop_content()
+        CardRecord.drop_content(self)
         self.staged = None
         if self.state == EXPIRED:  # only the accepted answers are still of use
             self.responses.past, self.responses.hashes, self.responses.senders = [], {}, {}
 
     def show(self, card: Checked) -> None:
-        self.card, self.policy = card, self.responses.policy or default_policy(card.artifact)
+        self.card = card
+        if self.responses.decided:  # for the card's life, whatever kind of card it becomes
+            self.policy = "first"
+        else:
+            self.policy = self.responses.policy or default_policy(card.artifact)
 
     def age(self) -> str:
         return _sortable(self.began_at)
@@ -89,13 +98,13 @@ class SentCard(CardRecord):
             places["due"] = _sortable(self.due)
         if self.unsent is not None and not self.failed:
             # A rollover's expiry goes before the new card, which may need its place among the live ones.
-            places["unsent"] = f"{self.carrier}/{_sortable(self.sent_at)}/{self.state == LIVE:d}"
+            places["unsent"] = f"{self.carrier}/{_sortable(self.sent_at)}/{int(self.state == LIVE)}"
         if self.first_id != self.key and self.successor is None:
             places[f"latest {self.first_id}"] = ""
         return places
 
     def dump(self) -> State:
-        state = super().dump() | {name: getattr(self, name) for name in _MEMBERS}
+        state = CardRecord.dump(self) | {name: getattr(self, name) for name in _MEMBERS}
         state["responses"] = self.responses.dump()
         state["staged"] = None if self.staged is None else self.staged.artifact
         frame = self.unsent
@@ -107,15 +116,20 @@ class SentCard(CardRecord):
         return state
 
 
-class Draft(NamedTuple):
-    """A checked card and its options, before it has an end. `artifact_id` is "" for a new one."""
+class Draft:
+    """A checked card and its options, before it has an end. `artifact_id` is None for a new one."""
 
-    card: Checked
-    artifact_id: str
-    title: str | None
-    summary: str | None
-    forwardable: bool
-    responses: Responses
+    def __init__(
+        self,
+        card: Checked,
+        artifact_id: str | None,
+        title: str | None,
+        summary: str | None,
+        forwardable: bool,
+        responses: Responses,
+    ) -> None:
+        self.card, self.artifact_id, self.responses = card, artifact_id, responses
+        self.title, self.summary, self.forwardable = title, summary, forwardable
 
 
 def draft_of(
@@ -129,11 +143,11 @@ def draft_of(
     responders: object = None,
     actions: object = None,
 ) -> Draft:
-    key = "" if artifact_id is None else id_argument("artifact_id", artifact_id)
-    texts = text_argument("title", title, limits), text_argument("summary", summary, limits)
+    key = None if artifact_id is None else id_argument("artifact_id", artifact_id)
+    heading, text = text_argument("title", title, limits), text_argument("summary", summary, limits)
     flag = flag_argument("forwardable", forwardable)
     answering = responses_argument(responses, responders, actions, limits)
-    return Draft(check_new(artifact, limits), key, *texts, flag, answering)
+    return Draft(check_new(artifact, limits), key, heading, text, flag, answering)
 
 
 def load_sent_card(codec: Codec, state: State) -> SentCard:

@@ -16,8 +16,9 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from hashee_codec._errors import CodecError, OpenError, invalid
-from hashee_codec._lifecycle.record import Args, R, T, Table
+from hashee_codec._lifecycle.record import R
 from hashee_codec._lifecycle.rules import refusal
+from hashee_codec._lifecycle.table import Args, T, Table
 from hashee_codec._lifecycle.transaction import Transaction
 from hashee_codec._limits import Clock, Limits, read_clock
 

@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from hashee_codec._json.reader import parse_text
 from hashee_codec._json.writer import canonical
-from hashee_codec._lifecycle.record import LIVE, MAX_ENDED, R
+from hashee_codec._lifecycle.record import LIVE, R
+from hashee_codec._lifecycle.table import MAX_ENDED
 from hashee_codec._sealing.stored import State
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hashee_codec._lifecycle.mailbox import NUMBER
+from hashee_codec._lifecycle.record import NUMBER
 from hashee_codec._lifecycle.responses import timeout_of
 from hashee_codec._sealing.stored import COUNT, State, member
 

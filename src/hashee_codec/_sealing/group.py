@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from threading import RLock
 from uuid import UUID
-from weakref import WeakSet
 
 from hashee_codec._errors import LifecycleError, OpenError, invalid, over_limit, wrong_key
 from hashee_codec._limits import Clock, Limits, clock_of, limits_of, read_clock
+from hashee_codec._sealing.forking import guard_across_forks
 from hashee_codec._sealing.grant import (
     CLOCK_TOLERANCE_MS,
     Epoch,
@@ -89,7 +89,7 @@ class Group(SignedSealer):
         self._epochs: dict[str, Epoch] = {}
         self._discarded: set[str] = set()
         self._lock = RLock()
-        _GROUPS.add(self)
+        guard_across_forks(self)
 
     @property
     def conversation_id(self) -> str | None:
@@ -293,16 +293,3 @@ class Group(SignedSealer):
     def _check_admin(self) -> None:
         if self._me.public.device_id not in self._roster.admins:
             raise LifecycleError("not_admin", "only the group's admin grants keys")
-
-
-_GROUPS: WeakSet[Group] = WeakSet()
-
-
-def _renew_locks() -> None:
-    """A thread that held a lock does not exist in the child of a fork."""
-    for group in _GROUPS:
-        group._lock = RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_locks)

@@ -1,4 +1,4 @@
-"""A lock that a child process can still take after `fork`."""
+"""Locks that a child process can still take after `fork`."""
 
 from __future__ import annotations
 
@@ -6,26 +6,29 @@ import os
 import weakref
 from threading import RLock
 from time import monotonic
+from typing import Protocol
 
 # A call changes state only after its last callback, and then does not block. So a thread that holds its lock
 # for longer than this is waiting in a callback, and the state that the child gets is whole.
 _PATIENCE = 0.25
 
-_instances: set[weakref.ref[Locked]] = set()
+
+class Locked(Protocol):
+    _lock: RLock
+
+
+_owners: set[weakref.ref[Locked]] = set()
 _held: list[Locked] = []
 _forking = RLock()
 
 
-class Locked:
-    """Has a lock, and a flag that is set while a call holds it."""
-
-    def __init__(self) -> None:
-        self._lock, self._busy = RLock(), False
-        _instances.add(weakref.ref(self, _instances.discard))
+def guard_across_forks(owner: Locked) -> None:
+    """A fork waits for `owner._lock`. If another thread keeps it, the child gets a new one."""
+    _owners.add(weakref.ref(owner, _owners.discard))
 
 
 def _living() -> list[Locked]:
-    return [instance for reference in list(_instances) if (instance := reference()) is not None]
+    return [owner for reference in list(_owners) if (owner := reference()) is not None]
 
 
 def _before() -> None:
@@ -41,8 +44,8 @@ def _in_parent() -> None:
 
 
 def _in_child() -> None:
-    for instance in set(_living()).difference(_held):
-        instance._lock, instance._busy = RLock(), False
+    for owner in set(_living()).difference(_held):
+        owner._lock = RLock()
     _in_parent()
 
 
