@@ -115,3 +115,16 @@ def test_of_racing_commits_on_one_expectation_exactly_one_is_made(store):
         for key in map(str, range(100, 160)):
             assert sum(pool.map(attempt, [key] * 6, range(6))) == 1
     assert len(store.scan("0", "9", 999)) == 120
+
+
+def test_postgres_uses_its_indexes_though_the_table_was_small_when_it_planned(server, store):
+    if type(server) is not Postgres:
+        pytest.skip("only PostgreSQL keeps plans by the size of a table")
+    store.commit({}, {"a": (ONE, 60)})
+    with store._pool.connection() as db:
+        db.execute(f"ANALYZE {store._name}")
+    for _ in range(10):
+        assert store.commit({"a": store.get("a")[:13]}, {"a": (ONE, 60), "b": None})
+        assert store.scan("a", "z", 2) == [("a", ONE)]
+    for view in ("pg_stat_xact_user_tables", "pg_stat_user_tables"):
+        assert store._read(f"SELECT seq_tup_read FROM {view} WHERE relname = %s", [store._name]) == [(0,)]
