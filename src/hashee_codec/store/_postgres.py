@@ -115,7 +115,7 @@ class PostgresStore(Closing):
         try:
             # The check of `expected` must see what was committed while it waited for its locks.
             db.execute("SET default_transaction_isolation = 'read committed'")
-            # Each statement is planned once, and a plan made while the table is small must not read all of it.
+            # A statement is planned once, perhaps while the table is small, and must never read all of it.
             db.execute("SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off")
             limit = ceil(self._timeout * 1000)
             db.execute(f"SET statement_timeout = {limit}; SET idle_in_transaction_session_timeout = {limit}")
