@@ -13,7 +13,7 @@ CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FR
 # clang's check of pointers reports the harmless NULL + 0 in Cython's parsing of an empty argument list.
 FUZZED := $(CHECKED) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow
 # CPython frees little at exit, so leaks are left to tests/hardening/measured/test_leaks.py.
-SANITIZED := PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+SANITIZED := PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=4 \
 	UBSAN_OPTIONS=print_stacktrace=1
 
 # $(call build_copy,FOLDER,VARIABLES). tar keeps the times of files, so only what has changed is compiled.

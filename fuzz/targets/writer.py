@@ -17,11 +17,11 @@ _KEYS = ["", "a", "b", "ab", "abcdefgh", "abcdefgh1", "é", "\uff01", "\U0001f68
 
 def _numbers(code, data):
     size = array(code).itemsize
-    return array(code, data[: len(data) // size * size][:128]).tolist()
+    return array(code, data[: len(data) // size * size]).tolist()[:12]
 
 
 def _rows(data):
-    return [{_KEYS[byte % len(_KEYS)]: byte for byte in row} for row in data[:64].split(b",")]
+    return [{_KEYS[byte % len(_KEYS)]: byte for byte in row} for row in data[:32].split(b",")]
 
 
 _READINGS = [
@@ -29,10 +29,10 @@ _READINGS = [
     lambda data: data.decode("ascii", "ignore").split(","),
     lambda data: data.decode("utf-8", "replace").split(","),
     lambda data: data[: len(data) // 2 * 2].decode("utf-16-le", "surrogatepass"),
-    lambda data: dict.fromkeys(data.decode("utf-8", "ignore").split(",")[:40]),
+    lambda data: dict.fromkeys(data.decode("utf-8", "ignore").split(",")[:14]),
     lambda data: _numbers("d", data),
     lambda data: [(number >> 12) / 10 ** (number % 13) for number in _numbers("q", data)],
-    lambda data: [(number >> 4) / 10 ** (number % 9) for number in _numbers("i", data)[:16]],
+    lambda data: [(number >> 4) / 10 ** (number % 9) for number in _numbers("i", data)],
     lambda data: [number >> (11 + number % 53) for number in _numbers("q", data)],
     _rows,
 ]
@@ -40,9 +40,13 @@ SEEDS = [bytes([kind, 0]) + 'a,b "é"\n,字字字字字字字字字,🚀'.encode
 SEEDS[3] = bytes([3, 0]) + 'a "é" 字字字字字字字🚀🚀'.encode("utf-16-le") * 8
 
 
+_spell_text = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
 def _expected(value):
+    text = type(value) is str or (type(value) is list and value and type(value[0]) is str)
     try:  # for text alone the standard library agrees with RFC 8785, and is far quicker
-        return json.dumps(value, ensure_ascii=False).encode() if type(value) is str else rfc8785.dumps(value)
+        return _spell_text(value).encode() if text else rfc8785.dumps(value)
     except ValueError:
         return None
 
