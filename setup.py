@@ -1,6 +1,7 @@
 """Compiles every .pyx, and every .py that has a .pxd beside it. A failed compile fails the install."""
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -28,12 +29,9 @@ def drop_stale_output() -> None:
 drop_stale_output()
 # Some Pythons are built with -O2, at which GCC leaves the writer's loops unspecialised.
 chosen = os.name == "nt" or "-O" in os.environ.get("CFLAGS", "") + os.environ.get("CPPFLAGS", "")
+flags = [] if chosen else ["-O3", "-fno-plt"] if sys.platform == "linux" else ["-O3"]
 extensions = [
-    Extension(
-        ".".join(path.with_suffix("").parts[1:]),
-        [path.as_posix()],
-        extra_compile_args=[] if chosen else ["-O3"],
-    )
+    Extension(".".join(path.with_suffix("").parts[1:]), [path.as_posix()], extra_compile_args=flags)
     for path in sources
 ]
 

@@ -90,12 +90,12 @@ def diff(old, new, *, compact=False, limits=None):
     cdef bint small = flag_argument("compact", compact)
     cdef bint collecting = pause_collector()  # a finalizer could edit what has been checked
     try:
-        before = _plain(old, bounds)
-        after = _plain(new, bounds)
-        if after is not new and before is old:  # the caller's code may have run, and edited it
-            before = _plain(old, bounds)
-        change = make_change(before, after, 0)
-        return compacted(change, before, after) if small else change
+        before = _keep(new_check(bounds, READING), old, None)
+        after = _keep(new_check(bounds, READING), new, before)
+        if after.artifact is not new and before.artifact is old:  # the caller's code may have edited it
+            before, after.unchanged = _keep(new_check(bounds, READING), old, None), 0
+        change = make_change(before.artifact, after.artifact, after.unchanged)
+        return compacted(change, before.artifact, after.artifact) if small else change
     finally:
         if collecting:
             resume_collector()
@@ -104,41 +104,35 @@ def diff(old, new, *, compact=False, limits=None):
 def apply(old, change, *, limits=None):
     """A new, checked artifact: `old` with a change from `diff` or from an opened update."""
     cdef Limits bounds = limits_of(limits)
-    before = _keep(new_check(bounds, READING), old, None).artifact
+    before = _copy(new_check(bounds, READING), old)
     plain = private_copy(change, "the change", 4 * bounds.max_frame_bytes, bounds.max_depth + 3)
     if plain != {}:
         kind = change_kind(plain)
         check_change(kind, plain[kind], f"/{kind}")
-    new = changed(before, plain)
-    _check(new_check(bounds, READING), new)
-    return new
+    return _keep(new_check(bounds, READING), changed(before.artifact, plain), before).artifact
 
 
 def check_new(artifact, Limits limits not None):
     """Checks a caller's card for writing, and copies it."""
-    return _keep(new_check(limits, WRITING), artifact, None)
+    return _copy(new_check(limits, WRITING), artifact)
 
 
-def check_held(artifact, Limits limits not None):
-    """Checks a plain card that is ours already, for reading."""
-    return _keep(new_check(limits, READING), artifact, artifact)
+def check_held(artifact, Limits limits not None, Checked previous=None):
+    """Checks a plain card that is ours already, for reading. Blocks that `previous` has too cost little."""
+    return _keep(new_check(limits, READING), artifact, previous)
 
 
 def revise(Checked old not None, artifact, Limits limits not None):
     """As `check_new`, but copies only what differs from `old`. Returns the card and the change."""
-    cdef Checked card = new_check(limits, WRITING)
-    cdef Output out
-    cdef Byte* at = _begin(&out, limits)
+    cdef bint collecting = pause_collector()
     try:
-        card.keeping, card.previous = True, old if old.limits is limits else None
-        card.data = take(&out, finish(&out, write_artifact(card, &out, at, artifact), 0))
+        card = _keep(new_check(limits, WRITING), artifact, old)
         if card.data == old.data:
             return old, {}
-        new = artifact if out.converted == PLAIN else parse(card.data)
-        change = make_change(old.artifact, new, card.unchanged)
+        change = make_change(old.artifact, card.artifact, card.unchanged)
     finally:
-        card.previous = None
-        end(&out)
+        if collecting:
+            resume_collector()
     card.artifact = changed(old.artifact, change)
     return card, change
 
@@ -183,28 +177,31 @@ cdef int _check(Checked card, object artifact) except -1:
         end(&out)
 
 
-cdef Checked _keep(Checked card, object artifact, dict own):
-    """Sets the card's bytes, and its artifact to `own` or else to a copy."""
+cdef Checked _keep(Checked card, object artifact, Checked previous):
+    """Sets the card's bytes, and its artifact: the given one itself if it is plain, or else those bytes parsed."""
     cdef Output out
     cdef Byte* at = _begin(&out, card.limits)
     try:
         card.keeping = True
+        card.previous = previous if previous is not None and previous.limits is card.limits else None
         card.data = take(&out, finish(&out, write_artifact(card, &out, at, artifact), 0))
-        card.artifact = own or (clone(artifact) if out.converted == PLAIN else parse(card.data))
+        card.artifact = artifact if out.converted == PLAIN else parse(card.data)
         return card
     finally:
+        card.previous = None
         end(&out)
 
 
-cdef dict _plain(object artifact, Limits limits):
-    """A checked artifact itself if it is plain, or else what its bytes parse to."""
-    cdef Output out
-    cdef Byte* at = _begin(&out, limits)
+cdef Checked _copy(Checked card, object artifact):
+    """As `_keep`, with an artifact that shares no container with the caller's."""
+    cdef bint collecting = pause_collector()
     try:
-        at = finish(&out, write_artifact(new_check(limits, READING), &out, at, artifact), 0)
-        return artifact if out.converted == PLAIN else parse(take(&out, at))
+        if _keep(card, artifact, None).artifact is artifact:
+            card.artifact = clone(artifact)
+        return card
     finally:
-        end(&out)
+        if collecting:
+            resume_collector()
 
 
 cdef str _preview(Checked card, str title, str summary, Py_ssize_t max_bytes):
@@ -212,7 +209,7 @@ cdef str _preview(Checked card, str title, str summary, Py_ssize_t max_bytes):
         title = card.own_title
     cdef str line = joined_line(title, summary, max_bytes)
     if not line and card.unchanged:
-        card = _keep(new_check(card.limits, READING), card.artifact, card.artifact)
+        card = _keep(new_check(card.limits, READING), card.artifact, None)
     if not line and card.headings is not None:
         for heading in card.headings:
             line = line or line_of(heading, max_bytes)
