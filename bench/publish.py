@@ -63,9 +63,13 @@ def table(results):
         rows.append(table_row(call, cases))
         for group in GROUPS if call == "seal_artifact" else ():
             rows.append(table_row(f"{call}, {group} cards", in_group(results, cases, group)))
-    for name, value, unit, stack in results["figures"]:
-        beside = f"stack: {figure_text(stack, unit)}" if stack else ""
-        rows.append(f"| {name} | {figure_text(value, unit)} | {beside} |")
+    figures = {}  # those of one name share a row
+    for name, *figure in results["figures"]:
+        figures.setdefault(name, []).append(figure)
+    for name, found in figures.items():
+        ours = "; ".join(figure_text(value, unit) for value, unit, _ in found)
+        beside = "; ".join(f"stack: {figure_text(stack, unit)}" for _, unit, stack in found if stack)
+        rows.append(f"| {name} | {ours} | {beside} |")
     return "\n".join(rows)
 
 
