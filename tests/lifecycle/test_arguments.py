@@ -1,6 +1,7 @@
 """Misuse gets one of our errors, and changes nothing."""
 
 import pickle
+from uuid import UUID
 
 import pytest
 from lifecycle.scene import app, status
@@ -136,3 +137,27 @@ def test_a_second_init_loses_no_card(scene, party):
     scene.begin(app())
     with scene.refused("invalid_argument"):
         getattr(scene, party).__init__(*([] if party == "ledger" else [scene.agent]))
+
+
+def test_every_id_may_be_a_uuid(scene):
+    card, person, agent, room = (UUID(int=number) for number in range(4))
+    outbox, inbox = hc.Outbox(scene.codec(agent, room)), hc.Inbox(scene.codec(person, room))
+    frame = outbox.send(status(0), artifact_id=card, responders=[person], conversation_id=room)
+    scene.ledger.admit(hc.inspect(frame.data), sender_id=agent, conversation_id=room)
+    inbox.receive(frame.data)
+    inbox.receive(outbox.update(card, app(n=1)).data)
+    inbox.receive(outbox.stage(card, app(n=2), interval=0).data)
+    outbox.receive(inbox.respond(card, "go").data)
+    assert inbox.card(card) == outbox.card(card)
+    assert (outbox.answers(card), outbox.updates_left(card), outbox.resend(card).revision) == ([], 98, 2)
+    for state in (
+        outbox.export(card),
+        inbox.export(card),
+        scene.ledger.export(conversation_id=room, artifact_id=card),
+    ):
+        assert [each["artifact_id"] for each in hc.loads(state)["state"]["cards"]] == [str(card)]
+    assert inbox.drop_sender(agent) == scene.ledger.drop_sender(agent, conversation_id=room) == [str(card)]
+    _, successor = outbox.rollover(card)
+    assert outbox.latest_id(card) == successor.artifact_id
+    with scene.refused("ended"):
+        outbox.expire(card)

@@ -60,3 +60,17 @@ def test_restoring_into_a_store_again_brings_back_no_finished_answer(clock):
     assert dispatcher.claim().id == answer.id
     dispatcher.finish(answer.id)
     assert Dispatcher(hc.Outbox.restore(scene.agent, state, store=store)).claim() is None
+
+
+@pytest.mark.parametrize(("code", "kept"), [("unauthorized", True), ("too_many_live", False)])
+def test_a_refusal_forgets_an_inherited_card_only_if_the_relay_lacks_it(scene, code, kept):
+    first = Dispatcher(scene.outbox).send(approval(10), artifact_id="x")
+    scene.read(first)
+    scene.outbox = hc.Outbox.restore(scene.agent, scene.outbox.export(), store=scene.store)
+    dispatcher = Dispatcher(scene.outbox)
+    for _ in range(1 + kept):
+        (frame,) = dispatcher.take("x")
+        assert dispatcher.refused(frame, code)
+    assert scene.outbox.live_ids() == ["x"] * kept
+    if kept:
+        assert dispatcher.accept(scene.inbox.respond("x", "approve").data).ref_action == "approve"

@@ -13,8 +13,11 @@ cdef class Admission:
     cdef Limits _limits
     cdef double _spacing, _slack
 
-    cpdef check_claims(self, Header header, object sender_id, object conversation_id)
+    @cython.locals(header=Header)
+    cpdef check_claims(self, object given, object sender_id, object conversation_id)
     cpdef admit(self, object table, Header header)
+
+    @cython.locals(expires_at=double, latest=double)
     cdef _admit_card(self, object table, Header header)
     cdef _admit_grant(self, object table, Header header)
 

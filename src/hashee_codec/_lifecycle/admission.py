@@ -8,7 +8,7 @@ from hashee_codec._lifecycle.record import LIVE, Record, unseen_key
 from hashee_codec._lifecycle.rules import CLOCK_SKEW, refusal
 from hashee_codec._lifecycle.table import Table
 from hashee_codec._limits import Limits
-from hashee_codec._sealing.header import Header, id_argument
+from hashee_codec._sealing.header import Header, header_argument, id_argument
 
 _FRAMES_REMEMBERED = 32
 
@@ -25,8 +25,9 @@ class Admission:
         self._spacing = 0 if rate is None else 1 / rate
         self._slack = 0 if rate is None else ((burst or max(int(rate), 1)) - 1) * self._spacing
 
-    def check_claims(self, header: Header, sender_id: object, conversation_id: object) -> None:
+    def check_claims(self, given: object, sender_id: object, conversation_id: object) -> None:
         """Raises for what needs no state: the frame's type and size, and whose and where it says it is."""
+        header = header_argument(given)
         if header.type == "push":
             reason = "a push notification goes to the push provider, not the conversation"
             raise LifecycleError("wrong_type", reason)
@@ -56,8 +57,8 @@ class Admission:
         limits = self._limits
         if header.expires_at is not None:
             # Refused, not shortened: a card is remembered until its own header can no longer begin it.
-            longest = limits.max_lifetime + CLOCK_SKEW + (header.type == "artifact_expire")
-            if header.expires_at > table.now + longest:
+            expires_at, latest = header.expires_at, table.now + CLOCK_SKEW
+            if expires_at > latest + limits.max_lifetime + (header.type == "artifact_expire"):
                 message = f"a card may live {limits.max_lifetime:,} seconds here; shorten its ttl"
                 raise LifecycleError("lifetime_too_long", message, header.artifact_id)
         key = f"{header.conversation_id}\n{header.artifact_id}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,6 +23,10 @@ from hashee_codec._sealing.frame import Frame, sha256
 from hashee_codec._sealing.header import count_argument, id_argument
 from hashee_codec._sealing.stored import State
 
+_BEGUN_REMEMBERED = 1000
+_NOT_HELD = ("conflict", "not_owner", "ended", "too_many_live", "too_many_ended", "lifetime_too_long")
+"""The refusals of a new card by which a Ledger says that it does not hold that card."""
+
 
 class Dispatcher:
     """Each call is one atomic change, and takes a card's first id or any later one.
@@ -34,13 +39,17 @@ class Dispatcher:
         self._outbox, self._sender, self._run = outbox, outbox._sender, outbox._cards.run
         self._codec, self._limits, self._lease = outbox.codec, outbox.codec.limits, lease
         self._name = os.urandom(8).hex()
+        self._begun: deque[str] = deque(maxlen=_BEGUN_REMEMBERED)
+        """The latest cards begun here. Any other may have reached readers, though it was never confirmed."""
         self._sender.confirms = True
         self.stored = self._sender.stored
         """Calls wait for a store."""
 
     def send(self, artifact: Mapping[str, Any], **options: Any) -> Frame:
         """Begins a card. `take` gives the same frame."""
-        return self._outbox.send(artifact, **options)
+        frame = self._outbox.send(artifact, **options)
+        self._begun.append(frame.artifact_id)
+        return frame
 
     def ask(
         self, artifact: Mapping[str, Any], *, ttl: Any = None, expires_at: Any = None, **options: Any
@@ -59,16 +68,19 @@ class Dispatcher:
         ]
         asked = sha256(canonical([*terms, *names]) + draft.card.data).hex()
 
-        def step(table: Cards) -> tuple[str, float]:
-            record = table.get(key) if key else None
+        def step(table: Cards) -> tuple[str, float, bool]:
+            record = found = table.get(key) if key else None
             if record is None:
                 record = known(table, self._sender.send(table, draft, ttl, expires_at).artifact_id)
                 record.asked = asked
             elif record.asked != asked:
                 raise refusal("id_in_use", key)
-            return record.key, record.began_at
+            return record.key, record.began_at, found is None
 
-        return self._run(step)
+        artifact_id, began_at, new = self._run(step)
+        if new:
+            self._begun.append(artifact_id)
+        return artifact_id, began_at
 
     def change(
         self, artifact_id: str, change: Mapping[str, Any], *, interval: float = 0.2, final: bool = False
@@ -125,7 +137,8 @@ class Dispatcher:
             if record is None or not self._sender.is_unsent(record, frame.header.nonce):
                 return False
             unanswered = record.first_id == record.key and not record.responses.senders
-            if frame.type == "artifact" and unanswered:  # nobody has the card
+            nobody_has_it = unanswered and (record.key in self._begun or code in _NOT_HELD)
+            if frame.type == "artifact" and nobody_has_it:
                 table.remove(record)
                 self._sender.used_ids.pop(record.key, None)
             elif code == "ended":

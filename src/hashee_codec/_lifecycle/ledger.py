@@ -13,7 +13,7 @@ from hashee_codec._lifecycle.storage import Store, StoredTransactions
 from hashee_codec._lifecycle.table import Table, Transactions
 from hashee_codec._lifecycle.upgrades import ledger_from_1
 from hashee_codec._limits import Clock, Limits, clock_of, limits_of
-from hashee_codec._sealing.header import Header, header_argument, id_argument, is_id
+from hashee_codec._sealing.header import Header, id_argument, is_id
 from hashee_codec._sealing.stored import ID, damaged, member, pack, unpack
 
 
@@ -51,7 +51,7 @@ class Ledger:
         `sender_id` is whom the server has authenticated, and `conversation_id` where they posted it.
         Whether they belong to that conversation is the server's to check.
         """
-        self._admission.check_claims(header_argument(header), sender_id, conversation_id)
+        self._admission.check_claims(header, sender_id, conversation_id)
         self._cards.run(self._admission.admit, header)
 
     def drop_sender(self, sender_id: str | UUID, *, conversation_id: str | UUID) -> list[str]:

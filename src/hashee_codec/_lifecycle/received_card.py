@@ -120,7 +120,7 @@ def _patched(record: ReceivedCard, message: Message, limits: Limits) -> Checked 
     if old is None:  # a spent card whose content was dropped, which only a whole frame can bring again
         return None
     if header.subtype is None:
-        card = check_held(changed(old, message.change), limits)
+        card = check_held(changed(old, message.change), limits, record.card)
         check_own_id(card.own_id, header.artifact_id)
         return card
     held = [old, record.title, record.summary, record.forwardable]

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from typing import Any
 
 from hashee_codec._sealing.header import is_count
-from hashee_codec._sealing.stored import State, damaged, member
+from hashee_codec._sealing.stored import State, damaged
 
 _LATEST = 64
 _MAX_RANGES = 1024
@@ -68,7 +68,10 @@ class Replays:
     @staticmethod
     def load(state: Any) -> Replays:
         replays = Replays()
-        replays.latest, replays.dropped = member(state, "latest", dict), member(state, "dropped", dict)
+        latest, dropped = (state.get("latest"), state.get("dropped")) if type(state) is dict else (None, None)
+        if type(latest) is not dict or type(dropped) is not dict:
+            raise damaged("a record of an answer is not valid")
+        replays.latest, replays.dropped = latest, dropped
         for place in replays.latest.values():
             if not _are_pairs(place) or len(place) != 2:
                 raise damaged("a record of an answer is not valid")

@@ -13,10 +13,16 @@ cpdef long long updates_left(Record record, Limits limits) except -1
 
 @cython.locals(record=Record, code=str)
 cpdef Record judge(object table, str key, Header header, Limits limits)
+
+
+@cython.locals(expires_at=double, now=double, aged=double, trimmed=double)
 cdef str _why_not_begin(object table, str scope, Header header, Limits limits)
 cdef str _why_not_again(Record record, Header header)
 cpdef Record judge_response(object table, str scope, Header header)
 cdef bint _has_seen(Record record, Header header) except -1
+
+
+@cython.locals(seen=bytes)
 cpdef remember(Record record, Header header, Py_ssize_t frames)
 
 

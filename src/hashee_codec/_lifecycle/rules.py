@@ -89,11 +89,12 @@ def _why_not_begin(table: Table[R], scope: str, header: Header, limits: Limits) 
     if header.expires_at is None:  # an expiry, or an update that does not hold all there is to know
         return None if header.type == "artifact_expire" else "unknown_artifact"
     aged, trimmed = table.horizon(scope, header.sender_id)
-    if header.expires_at <= max(table.now, aged):
+    expires_at, now = header.expires_at, table.now
+    if expires_at <= now or expires_at <= aged:
         return "ended"
     if header.type == "artifact_expire":
         return None
-    if header.expires_at <= trimmed:
+    if expires_at <= trimmed:
         return "too_many_ended"
     if header.revision < limits.max_updates and table.has_live(scope, limits.max_live):
         return "too_many_live"
@@ -133,7 +134,8 @@ def _has_seen(record: Record, header: Header) -> bool:
 
 def remember(record: Record, header: Header, frames: int) -> None:
     """Notes a frame as the newest of a card's latest `frames`, which are known again if they are repeated."""
-    record.seen = header.nonce[:_TAG_BYTES] + record.seen[: _TAG_BYTES * (frames - 1)]
+    seen = header.nonce[:_TAG_BYTES] + record.seen
+    record.seen = seen if len(seen) <= _TAG_BYTES * frames else seen[: _TAG_BYTES * frames]
 
 
 def begin(table: Table[R], kind: type[R], key: str, header: Header, limits: Limits) -> R:
