@@ -1,11 +1,14 @@
 """Every error that the package raises. None of them holds a key or a value from a card."""
 
 import json
+import re
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 MAX_PROBLEMS = 100
+_NO_JSON_FORM = ("unsupported_type", "not_finite", "inexact_number", "lone_surrogate", "cycle")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _PROBLEMS_IN_MESSAGE = 10
 _PATH_CHARS_IN_MESSAGE = 120
 
@@ -134,7 +137,7 @@ class Report:
         self.full = False
         """The search is over: there are 100 problems, or one of depth."""
         self._found: list[tuple[Sequence[int], Problem]] = []
-        self._paths: set[str] = set()
+        self._indexes: dict[str, int] = {}
         self._effort = 0
         self._limit: LimitError | None = None
 
@@ -143,10 +146,14 @@ class Report:
         return [problem for _, problem in sorted(self._found, key=itemgetter(0))][:MAX_PROBLEMS]
 
     def add(self, code: str, path: str, message: str, place: Sequence[int] = ()) -> None:
-        """Records a problem, unless that path has one already: the second would only be its echo."""
-        if not self.full and path not in self._paths:
-            self._paths.add(path)
-            self._found.append(((0, *place), Problem(code, path, message)))
+        """Records a problem. A path keeps one: its first, or the one that says why it has no JSON form."""
+        found = (0, *place), Problem(code, path, message)
+        if path in self._indexes:
+            if code in _NO_JSON_FORM and self._found[self._indexes[path]][1].code not in _NO_JSON_FORM:
+                self._found[self._indexes[path]] = found
+        elif not self.full and (path.isascii() or not _SURROGATE.search(path)):  # such a key is its object's
+            self._indexes[path] = len(self._found)
+            self._found.append(found)
         self._effort += 1000 + len(path)  # so that neither echoes nor huge keys make the search slow
         self.full |= len(self._found) >= MAX_PROBLEMS or self._effort >= 1_000_000
 

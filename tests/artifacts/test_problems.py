@@ -95,3 +95,9 @@ def test_problems_come_in_the_order_in_which_they_were_written():
         "/blocks/2/content",
         "/a2h",
     ]
+
+
+def test_a_value_with_no_json_form_is_named_rather_than_the_rule_that_it_also_breaks():
+    assert problems(hc.validate, card({"tag": "\ud83d"})) == [("lone_surrogate", "/blocks/0/tag")]
+    artifact = card({"tag": "divider", "\ud83d": [1j]})
+    assert problems(hc.validate, artifact, strict=True) == [("lone_surrogate", "/blocks/0")]
