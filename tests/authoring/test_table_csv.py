@@ -113,6 +113,33 @@ def test_what_is_not_one_table_is_refused_with_its_line(source, text, message):
     assert message in refusal(source(text))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What,Cost\nitem,price\nnut,1.50\nbolt,2\n",
+        "Name,Name,Home,Home\nfirst,last,town,land\nAnn,Lee,Ulm,DE\n",
+        "item,day,mass\n,,kg\nnut,2030-01-02,0.5\nbolt,2030-01-03,\nrod,2030-01-04,-3\n",
+    ],
+)
+def test_a_second_line_of_the_header_is_refused_unless_it_is_called_a_row(source, text):
+    assert "line 2: this looks like a second line of the header" in refusal(source(text))
+    assert ui.table_from(source(text), header=True)["rows"][0] == text.splitlines()[1].split(",")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "nut,N/A,\nbolt,2,3\nrod,4,5",
+        "nut,free,1\nbolt,2,3\nrod,4,5",
+        "nut,free,x\nbolt,2,y\nrod,ask,z",
+        "nut,free,x\nbolt,2,y",
+    ],
+)
+def test_a_first_row_with_words_or_gaps_is_a_row(source, rows):
+    expected = [row.split(",") for row in rows.splitlines()]
+    assert ui.table_from(source(f"item,price,note\n{rows}\n"))["rows"] == expected
+
+
 @pytest.mark.parametrize("reader", [csv.reader, csv.DictReader])
 @pytest.mark.parametrize(
     ("text", "message"),

@@ -53,7 +53,7 @@ def image_from(
     scale = min(max(least, min(1, math.sqrt(_MOST_PIXELS / area))), _LONGEST_SIDE / max(picture.size))
     sizes = []
     while True:
-        for kind, data in _encodings(_scaled(picture, scale), last=scale <= least):
+        for kind, data in _encodings(_scaled(picture, scale), is_photograph, last=scale <= least):
             block = image(
                 url=f"data:image/{kind};base64,{pybase64.b64encode_as_string(data)}", alt=alt, key=key
             )
@@ -155,11 +155,13 @@ def _scaled(picture: Any, scale: float) -> Any:
     return picture.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
 
 
-def _encodings(picture: Any, last: bool) -> Iterator[tuple[str, bytes]]:
+def _encodings(picture: Any, is_photograph: bool, last: bool) -> Iterator[tuple[str, bytes]]:
     """The picture in files that lose more and more of it. Only at the `last` size may the loss show."""
-    yield _saved(picture, "png")
-    # No palette: it would band a heat map, or give one rare point the colour of another series.
-    yield _saved(picture, "webp", lossless=True)
+    # A JPEG's noise makes the lossless files of a large one slow to write, and far too large.
+    if not is_photograph or picture.width * picture.height <= _LEAST_PIXELS:
+        yield _saved(picture, "png")
+        # No palette: it would band a heat map, or give one rare point the colour of another series.
+        yield _saved(picture, "webp", lossless=True)
     for quality in (90, 75, 60, 45, 30) if last else (90, 75, 60):
         yield _saved(picture, "webp", quality=quality)
 

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from typing import Any, NamedTuple
 
 from hashee_codec._errors import ValidationError, invalid, over_limit
@@ -16,6 +16,8 @@ _BOM = "\ufeff"
 _MAX_FILE_BYTES = 64 * 1024 * 1024
 _SEPARATORS = ",;\t"
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_FIGURE = re.compile(r"[-+(]?[$€£]?\.?\d[-\d\s.,:/]*[%)]?")  # a number, an amount, a date or a time
+_NO_VALUE = re.compile(r"[-–—?.]*|#?n/?a|nan|nil|null|none|unknown|tb[acd]|\\N", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -53,7 +55,7 @@ class _Parse:
         return not self.error and 0 < count == len(self.records), count
 
 
-def read_file(path: Any, encoding: str | None, separator: str | None, headed: bool) -> list[list[Any]]:
+def read_file(path: Any, encoding: str | None, separator: str | None, header: bool | None) -> list[list[Any]]:
     """The rows of a file, all of one length."""
     if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
         raise invalid("invalid_argument", "", "separator must be one character")
@@ -71,21 +73,21 @@ def read_file(path: Any, encoding: str | None, separator: str | None, headed: bo
     if len(even) > 1:
         marks = " and ".join(map(_spelled, even))
         raise _refusal(1, f"{marks} each split every line evenly; pick one with separator=")
-    rows = _checked(_likeliest(parses), headed, doubted="" if separator else _SEPARATORS + "|")
+    rows = _checked(_likeliest(parses), header, doubted="" if separator else _SEPARATORS + "|")
     return [[cell.rstrip(" ") for cell in row] for row in rows]  # the reader has skipped the leading ones
 
 
-def read_dict_reader(reader: Any) -> list[list[Any]]:
+def read_dict_reader(reader: Any, header: bool | None) -> list[list[Any]]:
     try:
         names = list(reader.fieldnames or ())  # reads the first line, unless it was given names
     except (csv.Error, ValueError) as error:
         refusal = _refusal(1, _reason(error))
     else:
-        return read_reader(reader.reader, True, names)
+        return read_reader(reader.reader, header or None, names)
     raise refusal
 
 
-def read_reader(reader: Any, headed: bool, names: list[Any] | None = None) -> list[list[Any]]:
+def read_reader(reader: Any, header: bool | None, names: list[Any] | None = None) -> list[list[Any]]:
     """The rows of a `csv.reader`, all of one length. `names` is a header that has been read already."""
     if names:
         names = [without_bom(names[0]), *names[1:]]
@@ -97,7 +99,7 @@ def read_reader(reader: Any, headed: bool, names: list[Any] | None = None) -> li
             )
     if not parse.dialect.strict and parse.dialect.quoting != csv.QUOTE_NONE:
         _refuse_open_quotes(parse)
-    return _checked(parse, headed, doubted=_SEPARATORS + "|")
+    return _checked(parse, header, doubted=_SEPARATORS + "|")
 
 
 def without_bom(name: Any) -> Any:
@@ -137,7 +139,7 @@ def _likeliest(parses: list[_Parse]) -> _Parse:
     )
 
 
-def _checked(parse: _Parse, headed: bool, doubted: str) -> list[list[Any]]:
+def _checked(parse: _Parse, header: bool | None, doubted: str) -> list[list[Any]]:
     """The rows, if they make one table. `doubted` has the separators that might be the true one."""
     records, separator = parse.records, parse.dialect.delimiter
     for line, _, cells in records:
@@ -156,7 +158,7 @@ def _checked(parse: _Parse, headed: bool, doubted: str) -> list[list[Any]]:
         return []
     # A separator that ends every line, or every line but the header, makes no column.
     width = max(_filled_width(record.cells) for record in records)
-    if headed:
+    if header is not False:
         _refuse_title(records)
     expected = len(records[0].cells)
     body = records[1:]
@@ -165,7 +167,13 @@ def _checked(parse: _Parse, headed: bool, doubted: str) -> list[list[Any]]:
     for line, _, cells in body:
         if len(cells) != expected:
             raise _refusal(line, _misfit(len(cells), expected, records[0].line, separator))
-    return [record.cells[:width] for record in records]
+    rows = [record.cells[:width] for record in records]
+    if header is None and _has_second_header(rows):
+        reason = "this looks like a second line of the header, or a line of units"
+        raise _refusal(
+            body[0].line, f"{reason}; make the header one line, or pass header=True if this is a row"
+        )
+    return rows
 
 
 def _refuse_title(records: list[_Record]) -> None:
@@ -184,6 +192,27 @@ def _refuse_title(records: list[_Record]) -> None:
     gaps = [place for place, (row, after) in enumerate(pairwise(records)) if after.line > row.end + 1]
     if len(names) == 1 and (re.match("#.*:", str(names[0])) or (gaps == [0] and len(records) > 2)):
         raise _refusal(line, "this looks like a title or a comment; remove it, or the blank line under it")
+
+
+def _has_second_header(rows: list[list[Any]]) -> bool:
+    """Whether the first row has no figure, and has words under a repeated name or above figures."""
+    if len(rows) < 3 or any(map(_is_figure, rows[1])):
+        return False
+    names, second, *body = rows
+    labelled = [not _NO_VALUE.fullmatch(str(cell).strip()) for cell in second]
+    if all(labelled) and any(
+        left == right != "" for left, right in pairwise(names)
+    ):  # a merged cell, filled in
+        return True
+    for place in compress(range(len(second)), labelled):
+        below = (row[place] for row in body if not _is_blank(row[place]))
+        if all(map(_is_figure, chain([next(below, ""), next(below, "")], below))):  # at least two
+            return True
+    return False
+
+
+def _is_figure(cell: Any) -> bool:
+    return bool(_FIGURE.fullmatch(str(cell).strip()))
 
 
 def _refuse_other_separators(records: list[_Record], separator: str, doubted: str) -> None:

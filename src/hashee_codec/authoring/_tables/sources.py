@@ -22,7 +22,7 @@ def read_source(
 ) -> Source:
     headed = header is not False
     if isinstance(data, os.PathLike):
-        return _rows(delimited.read_file(data, encoding, separator, headed), headed)
+        return _rows(delimited.read_file(data, encoding, separator, header), headed)
     if encoding is not None or separator is not None:
         raise invalid("invalid_argument", "", "encoding and separator go with a Path")
     if hasattr(data, "fetchall") and not frames.is_pandas(data):
@@ -31,9 +31,9 @@ def read_source(
         return _zipped(frames.read_frame(data, index))
     if isinstance(data, csv.DictReader):
         # Its own dicts would lose a column whose name is repeated.
-        return _rows(delimited.read_dict_reader(data), True)
+        return _rows(delimited.read_dict_reader(data, header), True)
     if hasattr(data, "dialect") and hasattr(data, "line_num"):
-        return _rows(delimited.read_reader(data, headed), headed)
+        return _rows(delimited.read_reader(data, header), headed)
     if isinstance(data, Mapping):
         return _columns(data, index)
     if isinstance(data, (str, bytes)) or hasattr(data, "read") or not isinstance(data, Iterable):
