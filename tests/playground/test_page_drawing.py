@@ -135,6 +135,23 @@ async def test_a_wide_table_scrolls_and_long_arguments_are_all_in_view(stage):
     assert await card.locator("pre").evaluate_all(fits) == [True, True]
 
 
+async def test_an_approver_sees_the_characters_that_hide_or_reverse_text(stage):
+    arguments = {"file": "a\u202egnp.exe", "note": "ok\U000e0041", "who": "👩\u200d🎨"}
+    call = payload("tool_call", tool_name="re\u200bad", arguments=arguments, target="x\u2067y")
+    _, card = await stage.show(call)
+    shown = await card.locator("pre").text_content()
+    assert hc.loads(shown) == arguments
+    assert all(part in shown for part in [r"a\u202egnp.exe", r"ok\udb40\udc41", "👩\u200d🎨"])
+    await expect(card.locator(".tool")).to_have_text(r"re\u200bad")
+    await expect(card.locator("dd")).to_have_text(r"x\u2067y")
+
+
+async def test_the_largest_tile_fits_its_square(stage):
+    _, card = await stage.show(app("2048", board=[131072, 16384, 8192, 512] * 4))
+    fits = "all => all.every(e => e.scrollWidth <= e.clientWidth)"
+    assert await card.locator(".tiles span").evaluate_all(fits)
+
+
 async def test_an_image_that_fails_says_so_and_can_be_tried_again(stage):
     await stage.page.route("https://images.test/*", lambda route: route.fulfill(status=404))
     _, card = await stage.show(GALLERY["media"][0])

@@ -99,7 +99,11 @@ function tiles2048(payload, { answer }) {
     if (!event.repeat) answer("move", { direction });
   };
   const tile = (value) =>
-    h("span", { "data-rank": value > 0 && Math.min(Math.round(Math.log2(value)), 11) }, text(value || ""));
+    h(
+      "span",
+      { "data-rank": value > 0 && Math.min(Math.round(Math.log2(value)), 11), "data-long": value > 9999 },
+      text(value || ""),
+    );
   const score = (name, points) => points != null && h("span.score", {}, `${name} `, h("strong", {}, text(points)));
   const arrow = ([direction, sign]) =>
     button(sign, "secondary", () => answer("move", { direction }), { "aria-label": `Move ${direction}`, onkeydown });

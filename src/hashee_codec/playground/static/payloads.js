@@ -3,7 +3,7 @@
 import { drawApp } from "./apps.js";
 import { drawBlocks } from "./blocks.js";
 import { h, link, text } from "./dom.js";
-import { actions, button, chip, facts, heading, image, json, status } from "./widgets.js";
+import { actions, button, chip, facts, heading, image, json, literal, status } from "./widgets.js";
 
 const ICONS = new Map(Object.entries({ info: "i", check: "✓", success: "✓", warning: "!", error: "×", question: "?" }));
 
@@ -68,7 +68,7 @@ function toolCall(payload, context) {
   const { tool_name: tool, permission_scope: scope, timeout_ms: timeout, call_id: call } = payload;
   return [
     words(payload, context),
-    h("div.line", {}, h("code.tool", {}, text(tool) || "Tool call"), chip(scope)),
+    h("div.line", {}, h("code.tool", {}, literal(tool) || "Tool call"), chip(scope)),
     facts([
       ["Call", call],
       ["Timeout", timeout == null ? null : `${timeout / 1000} s`],

@@ -10,6 +10,7 @@ import { drawPayload } from "./payloads.js";
 import { json } from "./widgets.js";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const AFTER_DRAWING_MS = 30;
 const NOTES = {
   sending: () => "Sending…",
   delivered: () => "Delivered to the relay.",
@@ -89,9 +90,11 @@ export class View {
     if (!hasEnded(card)) this.#timer = setTimeout(() => this.draw(), left);
   }
 
-  /** A frame with only a change has no notification text, so that is worked out. Drawing does not wait for it. */
+  /** A frame with only a change has no notification text, so that is worked out, once the card is drawn. */
   async #notify(card) {
     if (card.isWhole || card.expired) return void (this.#preview = text(card.preview));
+    await new Promise((resolve) => setTimeout(resolve, AFTER_DRAWING_MS));
+    if (this.#card !== card) return;
     const nodes = await this.#page.render(JSON.stringify(["preview", card.artifact, card.title, card.summary]));
     if (this.#card !== card || nodes?.[0] === this.#preview) return;
     this.#preview = text(nodes?.[0]);

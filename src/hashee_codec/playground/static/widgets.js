@@ -7,7 +7,15 @@ const figure = (selector, content, caption) =>
 
 export const code = (content, caption) => figure("figure.code", content, caption);
 
-export const json = (value, caption) => figure("figure.code.json", JSON.stringify(value, null, 2), caption);
+// Joiners are left alone, since emoji and several scripts need them.
+const UNSEEN = /(?![\u200c\u200d])\p{Cf}/gu;
+const escaped = (mark) => mark.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt().toString(16).padStart(4, "0")}`);
+
+/** Data that a person decides on. Characters that hide text or turn it round are spelled as in JSON. */
+export const literal = (value) => text(value).replace(UNSEEN, escaped);
+
+export const json = (value, caption) =>
+  figure("figure.code.json", literal(JSON.stringify(value, null, 2)), literal(caption));
 
 /** The inner box keeps its text's width, so that a wide table scrolls and does not squeeze. */
 export const cell = (tag, align, content) => h(tag, { "data-align": align }, h("div", {}, content));
@@ -62,7 +70,7 @@ export function status({ label, state, percent, secondsLeft }) {
 /** Names and values, such as a tool call's details. */
 export function facts(entries) {
   const given = entries.filter(([, value]) => value != null);
-  const pair = ([name, value]) => [h("dt", {}, name), h("dd", { dir: "auto" }, text(value))];
+  const pair = ([name, value]) => [h("dt", {}, literal(name)), h("dd", { dir: "auto" }, literal(value))];
   return given.length > 0 && h("dl.facts", {}, given.map(pair));
 }
 
