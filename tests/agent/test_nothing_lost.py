@@ -144,6 +144,29 @@ async def test_what_closing_could_not_send_is_in_the_state(stream):
     assert [stream.inbox.card(card).artifact for card in cards] == [job(1)] * 3
 
 
+async def test_a_card_that_may_have_arrived_outlasts_a_worker_with_a_bad_token(stream):
+    async def lose_the_reply(frame, send=stream.send):
+        await send(frame)
+        await asyncio.Event().wait()
+
+    send, stream.send, events = stream.send, lose_the_reply, []
+    with pytest.raises(TimeoutError):
+        async with stream.agent(close_timeout=0.05) as agent:
+            sending = asyncio.create_task(agent.send_artifact(pay(10)))
+            await until(lambda: stream.headers)
+            sending.cancel()
+    stream.send, stream.faults = send, [Refused("unauthorized", "the token has expired")] * 9
+    with pytest.raises(Refused):
+        async with stream.after(agent) as agent:
+            await until(lambda: len(stream.faults) < 9)
+    stream.faults = []
+    stream.answer("approve")
+    async with stream.after(agent) as agent:
+        agent.on_event(events.append)
+        assert agent.outbox.live_ids() == stream.inbox.live_ids()
+        await until(lambda: events)
+
+
 async def test_closing_lets_the_running_handler_finish_and_leaves_the_rest_to_the_next_agent(stream):
     events = []
 
