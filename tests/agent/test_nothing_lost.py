@@ -1,6 +1,7 @@
 """Answers and states survive rollovers, refusals, floods, handlers that misbehave, and closing."""
 
 import asyncio
+import gc
 import threading
 
 import pytest
@@ -131,7 +132,7 @@ async def test_closing_goes_on_while_frames_are_being_taken(stream):
     assert [stream.inbox.card(card).artifact for card in cards] == [job(100, "done")] * 80
 
 
-async def test_what_closing_could_not_send_is_in_the_state(stream):
+async def test_what_closing_could_not_send_is_in_the_state(stream, caplog):
     with pytest.raises(TimeoutError):
         async with stream.agent(close_timeout=0.05) as agent:
             cards = [(await agent.send_artifact(job(0))).artifact_id for _ in range(3)]
@@ -142,6 +143,8 @@ async def test_what_closing_could_not_send_is_in_the_state(stream):
     async with stream.after(agent):
         pass
     assert [stream.inbox.card(card).artifact for card in cards] == [job(1)] * 3
+    gc.collect()
+    assert "never retrieved" not in caplog.text
 
 
 async def test_a_card_that_may_have_arrived_outlasts_a_worker_with_a_bad_token(stream):

@@ -222,8 +222,8 @@ class Agent:
         Raises a refusal of one of them, or the first since the last flush that no call was waiting for.
         """
         self._check()
-        outcomes = map(self._sender.request, await self._calls.once(self._cards.pending))
-        refusals = await self._wait(asyncio.gather(*outcomes))
+        pending = await self._calls.once(self._cards.pending)
+        refusals = await self._wait(asyncio.create_task(self._sender.request_all(pending)))
         earlier, self._sender.unreported = self._sender.unreported, None
         for error in filter(None, [earlier, *refusals]):
             raise error

@@ -29,6 +29,9 @@ class Sender:
         self.wake.set()
         return outcome
 
+    async def request_all(self, artifact_ids: list[str]) -> list[hc.CodecError | None]:
+        return await asyncio.gather(*map(self.request, artifact_ids))
+
     async def run(self) -> None:
         # Requests and paced states take turns, so that neither can starve the other.
         while True:
