@@ -36,7 +36,8 @@ class Ledger:
         if hasattr(self, "_cards"):
             raise invalid("invalid_argument", "", "this object is initialised already")
         limits, clock = limits_of(limits), clock_of(clock)
-        self._admission = Admission(rate, burst, limits)
+        admission = Admission(rate, burst, limits)
+        self._check_claims, self._admit = admission.check_claims, admission.admit
         self._cards: Transactions[Record] = (
             MemoryTable(clock, scoped=True)
             if store is None
@@ -51,8 +52,8 @@ class Ledger:
         `sender_id` is whom the server has authenticated, and `conversation_id` where they posted it.
         Whether they belong to that conversation is the server's to check.
         """
-        self._admission.check_claims(header, sender_id, conversation_id)
-        self._cards.run(self._admission.admit, header)
+        self._check_claims(header, sender_id, conversation_id)
+        self._cards.run(self._admit, header)
 
     def drop_sender(self, sender_id: str | UUID, *, conversation_id: str | UUID) -> list[str]:
         """Ends a sender's live cards in one conversation, which frees their places. Returns their ids."""

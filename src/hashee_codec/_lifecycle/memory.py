@@ -107,7 +107,7 @@ class MemoryTable:
             self._remove(record)
 
     def horizon(self, scope: str, owner: str) -> tuple[int, int]:
-        return self._aged, self._trimmed.get(scope + owner, 0)
+        return self._aged, self._trimmed.get(scope + owner, 0) if self._trimmed else 0
 
     def has_live(self, scope: str, count: int) -> bool:
         return self._live_counts.get(scope, 0) >= count
