@@ -16,7 +16,7 @@ test: build $(VENV)/.test
 lint: build $(VENV)/.lint $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(shell find src -name '*.pyx' -o -name '*.pxd')
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(shell find src -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy --strict
 	$(BIN)/stubtest --allowlist .ci/stubtest-allowlist $(subst /,.,$(patsubst src/%.pyx,%,$(shell find src -name '*.pyx')))
 

@@ -2,7 +2,7 @@
 
 cimport cython
 from hashee_codec._artifact.change cimport change_kind, changed, check_change, make_change
-from hashee_codec._artifact.check cimport READING, STRICT, WRITING, write_artifact
+from hashee_codec._artifact.check cimport READING, STRICT, WRITING, start_keeping, write_artifact
 from hashee_codec._artifact.oneline cimport harmless_line, joined_line, line_of
 from hashee_codec._json.capi cimport Byte, Ref, is_well_formed, pause_collector, resume_collector, str_length
 from hashee_codec._json.output cimport PLAIN, Output, begin, end, extend, finish, put, put_bytes, take
@@ -182,8 +182,7 @@ cdef Checked _keep(Checked card, object artifact, Checked previous):
     cdef Output out
     cdef Byte* at = _begin(&out, card.limits)
     try:
-        card.keeping = True
-        card.previous = previous if previous is not None and previous.limits is card.limits else None
+        start_keeping(card, previous)
         card.data = take(&out, finish(&out, write_artifact(card, &out, at, artifact), 0))
         card.artifact = artifact if out.converted == PLAIN else parse(card.data)
         return card

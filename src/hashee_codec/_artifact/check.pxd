@@ -29,11 +29,11 @@ cdef class Checker:
     # For a card that is kept. Its next revision takes over the bytes of each block that has not changed.
     cdef readonly dict artifact
     cdef readonly bytes data
-    cdef bint keeping
     cdef Checker previous
     cdef Py_ssize_t kept_blocks
-    cdef Py_ssize_t[KEPT_BLOCKS] starts, ends
+    cdef bytes places  # where each kept block starts and ends in `data`, as C integers
     cdef unsigned int unchanged  # a bit for each block that was taken over, and whose heading was not noted
 
 
+cdef int start_keeping(Checker checker, Checker previous) except -1
 cdef Byte* write_artifact(Checker checker, Output* out, Byte* at, object artifact) except NULL

@@ -6,13 +6,14 @@ A broken rule is reported and the walk goes on, so that one error lists every pr
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from hashee_codec._artifact.fields cimport Fields, has, member, open_fields, refuse_member, settled, type_in_json
+from hashee_codec._artifact.fields cimport (
+    Fields, has, may_repeat, member, open_fields, refuse_member, settled, type_in_json,
+)
 from hashee_codec._artifact.shape cimport Field, Kind, Words, comparable, has_allowed_start, is_slip, word_index
 from hashee_codec._json.capi cimport (
-    FALSE, NONE, TRUE, Ref, array_items, array_length, bytes_data, is_array, is_dict, is_str, str_data, str_length,
-    str_width,
+    FALSE, NONE, TRUE, Ref, array_length, bytes_data, is_array, is_dict, is_str, new_bytes, str_length,
 )
 from hashee_codec._json.output cimport Level, close_gaps, convert, path_of, put_bytes, refuse, reserve
 from hashee_codec._json.reader cimport is_surely_same, same
@@ -242,7 +243,7 @@ cdef Byte* _write_items(
     """Sets `chosen` if an option's value is `wanted`."""
     cdef Output* out = checker.out
     cdef list names = None if field.kind == Kind.OPTIONS else []
-    cdef bint asks = False, acts = False, keeping = checker.keeping and field.kind == Kind.BLOCKS
+    cdef bint asks = False, acts = False, keeping = checker.places is not None and field.kind == Kind.BLOCKS
     cdef Py_ssize_t index
     cdef Ref item
     for index in range(level.count):
@@ -267,12 +268,22 @@ cdef Byte* _write_items(
             chosen[0] = type_in_json(out, <Ref>wanted) >= ARRAY_TYPE or same(wanted, checker.identity)
     if field.kind == Kind.TEXTS:  # "columns" is written before "rows"
         checker.columns = names
-    elif names is not None and _may_repeat(names):
+    elif names is not None and may_repeat(names):
         _refuse_repeats(out, level, names, UNKNOWN_BLOCK if field.of is None else field.of)
     level.index = level.count
     if asks and not acts and checker.mode == STRICT:
         refuse(out, None, wording.no_action, ())
     return at
+
+
+cdef int start_keeping(Checker checker, Checker previous) except -1:
+    checker.places = new_bytes(NULL, 2 * KEPT_BLOCKS * sizeof(Py_ssize_t))
+    checker.previous = previous if previous is not None and previous.limits is checker.limits else None
+    return 0
+
+
+cdef inline Py_ssize_t* _place(Checker checker, Py_ssize_t index) noexcept:
+    return <Py_ssize_t*>bytes_data(<Ref>checker.places) + 2 * index
 
 
 cdef Byte* _write_kept_block(Checker checker, Byte* at, Ref block, Py_ssize_t index) except NULL:
@@ -282,33 +293,15 @@ cdef Byte* _write_kept_block(Checker checker, Byte* at, Ref block, Py_ssize_t in
     cdef Py_ssize_t start = at - out.start
     before = old.artifact["blocks"][index] if old is not None and index < old.kept_blocks else None
     if before is not None and is_surely_same(<Ref>before, block):
-        at = put_bytes(out, at, bytes_data(<Ref>old.data) + old.starts[index], old.ends[index] - old.starts[index])
+        place = _place(old, index)
+        at = put_bytes(out, at, bytes_data(<Ref>old.data) + place[0], place[1] - place[0])
         checker.identity = (<dict>before).get("key")
         checker.unchanged |= 1U << index
     else:
         at = close_gaps(out, _write_object(checker, at, block, None, True))
-    checker.starts[index], checker.ends[index] = start, at - out.start
+    _place(checker, index)[0], _place(checker, index)[1] = start, at - out.start
     checker.kept_blocks += 1
     return at
-
-
-cdef bint _may_repeat(list names) noexcept:
-    """Sets one bit for each name's hash. Only if two share a bit need the names be compared."""
-    cdef Byte[256] seen
-    cdef unsigned int code
-    cdef Py_ssize_t index, at
-    cdef Ref name
-    memset(seen, 0, 256)
-    for index in range(len(names)):
-        name = array_items(<Ref>names)[index]
-        if is_str(name):
-            code = 0
-            for at in range(str_length(name) * str_width(name)):
-                code = code * 37 + (<Byte*>str_data(name))[at]
-            if (seen[(code >> 3) & 255] >> (code & 7)) & 1:
-                return True
-            seen[(code >> 3) & 255] |= 1 << (code & 7)
-    return False
 
 
 cdef int _refuse_repeats(Output* out, Level* level, list names, Shape shape) except -1:

@@ -1,9 +1,12 @@
 # An open object whose members are found by the rule table's names.
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
 from hashee_codec._artifact.shape cimport Words, word_index
-from hashee_codec._json.capi cimport NONE, Ref, disown, is_dict, is_str, own
+from hashee_codec._json.capi cimport (
+    NONE, Byte, Ref, array_items, disown, is_dict, is_str, own, str_data, str_length, str_width,
+)
 from hashee_codec._json.output cimport Level, Output, convert, refuse, step_out
 from hashee_codec._json.writer cimport (
     FOREIGN, OBJECT, STRING, JsonType, Members, json_type, open_unordered, order_members,
@@ -75,3 +78,22 @@ cdef inline int refuse_member(Output* out, Level* level, Py_ssize_t index, objec
     refuse(out, None, wording, facts)
     level.index = index
     return 0
+
+
+cdef inline bint may_repeat(list names) noexcept:
+    """Sets one bit for each name's hash. Only if two share a bit need the names be compared."""
+    cdef Byte[256] seen
+    cdef unsigned int code
+    cdef Py_ssize_t index, at
+    cdef Ref name
+    memset(seen, 0, 256)
+    for index in range(len(names)):
+        name = array_items(<Ref>names)[index]
+        if is_str(name):
+            code = 0
+            for at in range(str_length(name) * str_width(name)):
+                code = code * 37 + (<Byte*>str_data(name))[at]
+            if (seen[(code >> 3) & 255] >> (code & 7)) & 1:
+                return True
+            seen[(code >> 3) & 255] |= 1 << (code & 7)
+    return False

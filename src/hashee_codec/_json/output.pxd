@@ -14,7 +14,7 @@ cdef extern from *:
 cdef enum:
     SLACK = 192  # bytes that may be written after one check for room
     FIRST_BYTES = 4096
-    FLOAT_BATCH = 256
+    FLOAT_BATCH = 128
     FLOAT_GAP = 32
     KNOWN_ORDERS = 32
     KNOWN_KEYS = 48

@@ -95,40 +95,62 @@ cpdef Frame seal_frame(Header header, FrameKey key, bytes plaintext, double now,
 cdef bytes _encrypted(Header header, FrameKey key, bytes plaintext):
     """The frame without its signature."""
     cdef Py_ssize_t size = len(plaintext) + TAG_BYTES
-    if key.encrypt_into is None or size <= 2048:
-        ciphertext = key.encrypt(header.nonce, plaintext, header.written)
-        if type(ciphertext) is not bytes:
-            raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
-        return _fill(_blank_frame(header, len(ciphertext)), header, <bytes>ciphertext, len(ciphertext))
+    cdef bytes data, text
+    if size <= 2048:
+        text = b64encode(header.nonce + _ciphertext(header, key, plaintext))
+        data = _blank_frame(header, len(text))
+        _write_end(_copy(_write_start(data, header), text, len(text)), header)
+        return data
+    if key.encrypt_into is None:
+        return _unsigned(header, _ciphertext(header, key, plaintext))
     # The cipher writes at the frame's end. Its base64, which is written from the front, never overtakes it.
-    cdef bytes data = _blank_frame(header, size)
+    data = _blank_frame(header, _base64_size(NONCE_BYTES + size))
     cdef char* sealed = bytes_data(<Ref>data) + len(data) - size
     key.encrypt_into(header.nonce, plaintext, header.written, PyMemoryView_FromMemory(sealed, size, PyBUF_WRITE))
     return _fill(data, header, sealed, size)
 
 
-cdef inline bytes _blank_frame(Header header, Py_ssize_t ciphertext_size):
-    return new_bytes(NULL, len(header.written) + 23 + (NONCE_BYTES + ciphertext_size + 2) // 3 * 4)
+cdef inline bytes _ciphertext(Header header, FrameKey key, bytes plaintext):
+    ciphertext = key.encrypt(header.nonce, plaintext, header.written)
+    if type(ciphertext) is not bytes:
+        raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
+    return <bytes>ciphertext
+
+
+cdef bytes _unsigned(Header header, bytes ciphertext):
+    cdef Py_ssize_t size = len(ciphertext)
+    return _fill(_blank_frame(header, _base64_size(NONCE_BYTES + size)), header, ciphertext, size)
 
 
 cdef bytes _fill(bytes data, Header header, const char* sealed, Py_ssize_t size):
-    cdef const char* written = header.written
+    """Encodes a piece at a time. Each is a whole number of base64's groups of three, as the nonce is."""
     cdef Py_ssize_t done = 0, piece
-    cdef char* at = _copy(bytes_data(<Ref>data), written, header.payload_at)
-    at = _copy(at, b'"encrypted_payload":"', 21)
-    # Each piece is a whole number of base64's groups of three, the nonce too.
-    if size <= 2048:
-        both = new_bytes(NULL, NONCE_BYTES + size)
-        _copy(_copy(bytes_data(<Ref>both), header.nonce, NONCE_BYTES), sealed, size)
-        at = _encode(at, both, NONCE_BYTES + size)
-    else:
-        at = _encode(at, header.nonce, NONCE_BYTES)
-        while done < size:
-            piece = min(size - done, PIECE_BYTES)
-            at = _encode(at, PyMemoryView_FromMemory(<char*>sealed + done, piece, PyBUF_READ), piece)
-            done += piece
-    _copy(_copy(at, b'",', 2), written + header.payload_at, len(header.written) - header.payload_at)
+    cdef char* at = _encode(_write_start(data, header), header.nonce, NONCE_BYTES)
+    while done < size:
+        piece = min(size - done, PIECE_BYTES)
+        at = _encode(at, PyMemoryView_FromMemory(<char*>sealed + done, piece, PyBUF_READ), piece)
+        done += piece
+    _write_end(at, header)
     return data
+
+
+cdef inline bytes _blank_frame(Header header, Py_ssize_t payload_size):
+    return new_bytes(NULL, len(header.written) + len(b'"encrypted_payload":"",') + payload_size)
+
+
+cdef inline char* _write_start(bytes data, Header header) except NULL:
+    cdef char* at = _copy(bytes_data(<Ref>data), bytes_data(<Ref>header.written), header.payload_at)
+    return _copy(at, b'"encrypted_payload":"', 21)
+
+
+cdef inline int _write_end(char* at, Header header) except -1:
+    cdef const char* written = header.written
+    _copy(_copy(at, b'",', 2), written + header.payload_at, len(header.written) - header.payload_at)
+    return 0
+
+
+cdef inline Py_ssize_t _base64_size(Py_ssize_t size) noexcept:
+    return (size + 2) // 3 * 4
 
 
 cdef inline char* _copy(char* at, const char* data, Py_ssize_t size) noexcept:
@@ -137,7 +159,7 @@ cdef inline char* _copy(char* at, const char* data, Py_ssize_t size) noexcept:
 
 cdef inline char* _encode(char* at, object data, Py_ssize_t size) except NULL:
     cdef bytes text = b64encode(data)
-    return _copy(at, text, min(len(text), (size + 2) // 3 * 4))
+    return _copy(at, text, min(len(text), _base64_size(size)))
 
 
 cdef bytes _to_sign(bytes unsigned_frame):
@@ -148,8 +170,7 @@ def signed_bytes(Header header not None):
     """What the signature of a frame that has been read must cover."""
     if header.ciphertext is None:
         raise cannot_open()
-    size = len(header.ciphertext)
-    return _to_sign(_fill(_blank_frame(header, size), header, header.ciphertext, size))
+    return _to_sign(_unsigned(header, header.ciphertext))
 
 
 cpdef bytes decrypt(Header header, FrameKey key):
