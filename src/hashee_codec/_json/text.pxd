@@ -2,13 +2,23 @@
 # Each function may write up to 64 bytes beyond the place that it returns.
 
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
 from hashee_codec._json.vector cimport copy16, copy_wide, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
 
 
+cdef extern from *:
+    """
+    static unsigned char hc_escapes[128];
+    """
+    Byte escapes "hc_escapes"[128]  # the letter after the backslash, or 0
+
+
 cdef inline void prepare_text() noexcept:
     cdef int row, lane, byte, size
+    memcpy(escapes, b"uuuuuuuubtnufruuuuuuuuuuuuuuuuuu", 32)
+    escapes[<Byte>c'"'], escapes[<Byte>c'\\'] = c'"', c'\\'
     for row in range(256):
         size = 0
         for lane in range(4):
@@ -45,15 +55,13 @@ cdef inline Byte* spell_brief_str(Byte* out, Ref text) noexcept:
 
 cdef inline Byte* spell_char(Byte* out, uint32_t code) noexcept:
     """Returns NULL for a surrogate."""
-    cdef const char* letters = b"uuuuuuuubtnufruuuuuuuuuuuuuuuuuu"
     cdef const char* digits = b"0123456789abcdef"
     if code < 0x80:
-        if code >= 32 and code != c'"' and code != c'\\':
+        if not escapes[code]:
             out[0] = code
             return out + 1
-        out[0] = c'\\'
-        out[1] = letters[code] if code < 32 else code
-        if out[1] != c'u':
+        out[0], out[1] = c'\\', escapes[code]
+        if escapes[code] != c'u':
             return out + 2
         out[2] = out[3] = c'0'
         out[4], out[5] = digits[code >> 4], digits[code & 15]

@@ -33,7 +33,6 @@ from hashee_codec._json import convert as conversion
 
 
 vectors = VECTORS.decode()
-
 dt.import_datetime()
 prepare_text()
 prepare_numbers()
@@ -87,7 +86,7 @@ cdef Byte* write_row(Output* out, Byte* at, Ref array) except NULL:
     """As `write_any`, for an array that has room to open."""
     if out.skimming and _skim_container(out, array, out.level.depth + 1):
         return at
-    return _write_array(out, at, array, array)
+    return _write_array(out, at, array)
 
 
 cdef Byte* write_count(Output* out, Byte* at, long long count) except NULL:
@@ -118,7 +117,7 @@ cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
     if is_dict(value):
         return _write_object(out, at, value, value)
     if is_array(value):
-        return _write_array(out, at, value, value)
+        return _write_array(out, at, value)
     if is_str(value):
         return write_long_str(out, at, value)
     return _leave_gap(out, at, value) if is_float(value) else _write_other(out, at, value)
@@ -211,7 +210,8 @@ cdef Byte* _write_other(Output* out, Byte* at, Ref value) except NULL:
     if is_any_dict(<Ref>plain):
         return _write_object(out, at, <Ref>plain, value)
     if is_any_list(<Ref>plain) or is_any_tuple(<Ref>plain):
-        return _write_array(out, at, <Ref>plain, value)
+        at[0] = c'['
+        return _write_items(out, at + 1, <Ref>plain, value, 0)
     return write_any(out, at, <Ref>plain)
 
 
@@ -253,22 +253,35 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
     return at + 1
 
 
-cdef Byte* _write_array(Output* out, Byte* at, Ref value, Ref origin) except NULL:
+cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
+    """Most arrays hold only brief scalars, and those are written without being opened."""
+    cdef Py_ssize_t index = 0, count = array_length(value), depth = out.level.depth + 1 if out.level else 1
+    cdef Ref* items = array_items(value)
+    cdef Byte* full = out.full if count and depth <= out.max_depth and depth != out.cell_depth else out.start
+    cdef Byte* after
+    at[0] = c'['
+    while at < full:
+        after = _spell_brief(at + 1, items[index])
+        if not after:
+            break
+        at, index = after, index + 1
+        if index == count:
+            at[0] = c']'
+            return at + 1
+        at[0] = c','
+    return _write_items(out, at + 1, value, value, index)
+
+
+cdef Byte* _write_items(Output* out, Byte* at, Ref value, Ref origin, Py_ssize_t done) except NULL:
     cdef Level level
     cdef Py_ssize_t index
-    cdef Byte* after
     open_array(out, &level, value, origin)
     try:
-        at[0] = c'['
-        at += 1
-        for index in range(level.count):
-            at = reserve(out, at, 0)
-            after = _spell_brief(at, level.values[index])
-            if not after:
-                level.index = index
-                after = _write_rest(out, at, level.values[index])
-            after[0] = c','
-            at = after + 1
+        for index in range(done, level.count):
+            level.index = index
+            at = _write(out, reserve(out, at, 0), level.values[index])
+            at[0] = c','
+            at += 1
         return write_close(out, at - 1, level.count, c']')
     finally:
         close_array(out, &level)
@@ -303,16 +316,12 @@ cdef inline Byte* _write_members(Output* out, Byte* at, Members* members) except
 
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1:
     """Takes a dict's members, and finds their order. `close_object` must follow."""
-    _take_members(out, members, value, origin)
+    open_unordered(out, members, value, origin)
     return order_members(out, members, value)
 
 
 cdef int open_unordered(Output* out, Members* members, Ref value, Ref origin) except -1:
     """For a caller who may know the order, and who calls `order_members` if not."""
-    return _take_members(out, members, value, origin)
-
-
-cdef inline int _take_members(Output* out, Members* members, Ref value, Ref origin) except -1:
     cdef Level* level = &members.level
     enter(out, level, origin, dict_length(value), True)
     cdef Py_ssize_t index, position = 0, count = dict_length(value)
@@ -327,10 +336,17 @@ cdef inline int _take_members(Output* out, Members* members, Ref value, Ref orig
     return 0
 
 
+cdef inline bint _is_in_array(Level* level) noexcept:
+    """Only then is an object likely to be followed by others with the same keys."""
+    while level != NULL and level.keys != NULL:
+        level = level.outer
+    return level != NULL
+
+
 cdef int order_members(Output* out, Members* members, Ref value) except -1:
     """If it raises, the object is closed."""
     cdef Level* level = &members.level
-    members.stamp = find_order(out, level.keys, members.order, level.count, level.depth > 1)
+    members.stamp = find_order(out, level.keys, members.order, level.count, _is_in_array(level))
     if members.stamp >= 0:
         return 0
     close_object(out, members)

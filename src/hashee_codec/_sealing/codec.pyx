@@ -1,6 +1,7 @@
 """The Codec: check, write, preview, seal and frame in one call, and the same backwards."""
 
 cimport cython
+from cpython.time cimport time as system_time
 from libc.math cimport ceil
 
 from hashee_codec._artifact.card cimport Checked, envelope, flag_argument, new_check, text_argument
@@ -59,7 +60,7 @@ Seals and opens the frames of one conversation. Threads may share one.
     ):
         """Seals a new card. It lives `ttl` seconds, or until `expires_at`, or else 30 days at most."""
         self._same_conversation(conversation_id)
-        cdef double now = read_clock(self.clock)
+        cdef double now = self._now()
         artifact_id = None if artifact_id is None else id_argument("artifact_id", artifact_id)
         cdef Header header = self._header("artifact", artifact_id, 0)
         header.expires_at = expiry_of(ttl, expires_at, now, self.limits)
@@ -107,7 +108,7 @@ Seals and opens the frames of one conversation. Threads may share one.
             "artifact_response", id_argument("ref_artifact", ref_artifact), count_argument("revision", revision)
         )
         action = action_argument(ref_action, self.limits)
-        cdef long long microseconds = <long long>min(read_clock(self.clock) * 1e6, 9e15)
+        cdef long long microseconds = <long long>min(self._now() * 1e6, 9e15)
         self.sequence = max(microseconds, self.sequence + 1)
         return self._seal(header, response_plaintext(action, self.sequence, shown, values, self.limits), 0)
 
@@ -186,6 +187,9 @@ Seals and opens the frames of one conversation. Threads may share one.
             raise OpenError("wrong_type", "this frame grants a group's key; pass it to Group.accept")
         key = _frame_key(self.sealer.opening_key(header)) if key is None else named_key(key, header.key_id)
         return read_message(header, decrypt(header, key), self.limits)
+
+    cdef inline double _now(self) except -1:
+        return system_time() if self.clock is None else read_clock(self.clock)
 
     cdef Header _header(self, str type, str artifact_id, long long revision):
         if self.sender_id is None:

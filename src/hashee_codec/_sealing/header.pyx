@@ -82,7 +82,7 @@ cdef int write_header(Header header) except -1:
         at = _text(&out, at, b'"key_id":', header.key_id)
         if named:
             at = write_count(&out, put(&out, at, b'"revision":'), header.revision)
-            at = _text(&out, put(&out, at, b","), b'"sender_id":', header.sender_id)
+            at = _text(&out, _comma(at), b'"sender_id":', header.sender_id)
         header.signature_at = at - out.start
         at = _text(&out, at, b'"signer":', header.signer)
         at = _text(&out, at, b'"subtype":', header.subtype)
@@ -95,11 +95,16 @@ cdef int write_header(Header header) except -1:
 
 
 cdef inline Byte* _text(Output* out, Byte* at, const char* name, str value) except NULL:
-    return at if value is None else put(out, write_str(out, put(out, at, name), <Ref>value), b",")
+    return at if value is None else _comma(write_str(out, put(out, at, name), <Ref>value))
 
 
 cdef inline Byte* _number(Output* out, Byte* at, const char* name, object value) except NULL:
-    return at if value is None else put(out, write_count(out, put(out, at, name), value), b",")
+    return at if value is None else _comma(write_count(out, put(out, at, name), value))
+
+
+cdef inline Byte* _comma(Byte* at) noexcept:
+    at[0] = c','
+    return at + 1
 
 
 cpdef Header header_argument(object header):
