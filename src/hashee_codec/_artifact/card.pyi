@@ -52,7 +52,7 @@ def encode(
     forwardable: bool = False,
     limits: Limits | None = None,
 ) -> bytes:
-    """The artifact, its title, summary and preview as canonical JSON: checked, and not yet sealed."""
+    """The card, its title, summary and preview as canonical JSON: checked, and not yet sealed."""
 
 def decode(data: bytes | bytearray | memoryview | str, *, limits: Limits | None = None) -> Decoded:
     """Reads what `encode` wrote. Tags and subtypes of later versions are kept."""
@@ -68,7 +68,7 @@ def diff(
 def apply(
     old: Mapping[str, Any], change: Mapping[str, Any], *, limits: Limits | None = None
 ) -> dict[str, Any]:
-    """A new, checked artifact: `old` with a change from `diff` or from an opened update."""
+    """A new, checked card: `old` with a change from `diff` or from an opened update."""
 
 def check_new(artifact: object, limits: Limits) -> Checked: ...
 def check_held(artifact: dict[str, Any], limits: Limits, previous: Checked | None = None) -> Checked: ...

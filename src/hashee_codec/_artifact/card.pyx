@@ -66,7 +66,7 @@ def preview(artifact, *, title=None, summary=None, max_bytes=240, limits=None):
 
 
 def encode(artifact, *, title=None, summary=None, forwardable=False, limits=None):
-    """The artifact, its title, summary and preview as canonical JSON: checked, and not yet sealed."""
+    """The card, its title, summary and preview as canonical JSON: checked, and not yet sealed."""
     cdef Limits bounds = limits_of(limits)
     title, summary = text_argument("title", title, bounds), text_argument("summary", summary, bounds)
     return envelope(new_check(bounds, WRITING), artifact, title, summary, flag_argument("forwardable", forwardable))
@@ -102,7 +102,7 @@ def diff(old, new, *, compact=False, limits=None):
 
 
 def apply(old, change, *, limits=None):
-    """A new, checked artifact: `old` with a change from `diff` or from an opened update."""
+    """A new, checked card: `old` with a change from `diff` or from an opened update."""
     cdef Limits bounds = limits_of(limits)
     before = _copy(new_check(bounds, READING), old)
     plain = private_copy(change, "the change", 4 * bounds.max_frame_bytes, bounds.max_depth + 3)

@@ -49,7 +49,7 @@ class Ledger:
     ) -> None:
         """Records a frame that may be relayed, or raises.
 
-        `sender_id` is whom the server has authenticated, and `conversation_id` where they posted it.
+        `sender_id` is whom the relay has authenticated, and `conversation_id` where they posted it.
         Whether they belong to that conversation is the server's to check.
         """
         self._check_claims(header, sender_id, conversation_id)

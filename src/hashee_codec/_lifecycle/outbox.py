@@ -132,7 +132,7 @@ class Outbox(Mailbox[SentCard]):
         return self._cards.run(lambda table: self._sender.expire(table, known(table, key)))
 
     def delivered(self, frame: Frame | bytes | str) -> None:
-        """Confirms that the server has a frame. With a store, the card's next update can then be a diff."""
+        """Confirms that the relay has a frame. With a store, the card's next update can then be a diff."""
         self._cards.run(self._delivered, self._own_header(frame))
 
     def failed(self, frame: Frame | bytes | str) -> None:
@@ -163,7 +163,7 @@ class Outbox(Mailbox[SentCard]):
         return self._cards.run(latest, id_argument("artifact_id", artifact_id)).key
 
     def receive(self, data: bytes | bytearray | memoryview | str) -> Message:
-        """Opens a response, and returns it only if it counts as an answer to one of these cards."""
+        """Opens an answer, and returns it only if it counts on one of these cards."""
         message = open_response(self._codec, data)
         self._cards.run(accept, message, self._limits)
         return message

@@ -87,13 +87,13 @@ class Codec:
     def seal_push(
         self, frame: Frame, *, preview: str | None = None, to: PublicIdentity | None = None
     ) -> bytes:
-        """A notification of `frame` under 3 KB, with its preview and ids readable only through `open`.
+        """A push for `frame`, under 3 KB, with its preview and ids readable only through `open`.
 
         `preview` takes the place of the frame's own, which only a whole card has. With `Recipients`,
-        `to` names the one device that it is for; other sealers' notifications open on every device.
+        `to` names the one device that it is for; other sealers' pushes open on every device.
         """
     def open(self, data: bytes | bytearray | memoryview | str) -> Message:
-        """Authenticates, decrypts and checks a frame or a notification of this conversation."""
+        """Authenticates, decrypts and checks a frame or a push of this conversation."""
     def _seal_whole(
         self,
         card: Checked,

@@ -120,10 +120,10 @@ Seals and opens the frames of one conversation. Threads may share one.
         return self._seal_end(id_argument("ref_artifact", ref_artifact), revision, None)
 
     def seal_push(self, frame, *, preview=None, to=None):
-        """A notification of `frame` under 3 KB, with its preview and ids readable only through `open`.
+        """A push for `frame`, under 3 KB, with its preview and ids readable only through `open`.
 
         `preview` takes the place of the frame's own, which only a whole card has. With `Recipients`,
-        `to` names the one device that it is for; other sealers' notifications open on every device.
+        `to` names the one device that it is for; other sealers' pushes open on every device.
         """
         if not isinstance(frame, Frame):
             raise invalid("invalid_argument", "", "frame must be a Frame")
@@ -147,7 +147,7 @@ Seals and opens the frames of one conversation. Threads may share one.
         return data
 
     def open(self, data):
-        """Authenticates, decrypts and checks a frame or a notification of this conversation."""
+        """Authenticates, decrypts and checks a frame or a push of this conversation."""
         return self._open(read_frame(data, self.limits))
 
     def __repr__(self):

@@ -21,7 +21,7 @@ class Header:
     def key_id(self) -> str: ...
     @property
     def subtype(self) -> str | None:
-        """Set when the frame holds a whole artifact."""
+        """Set when the frame holds a whole card."""
     @property
     def forwardable(self) -> bool | None: ...
     @property

@@ -9,7 +9,7 @@ class Message(Decoded):
     """An opened, checked frame. What does not apply to its `type` is None, or False.
 
     "artifact" has `artifact`, `title`, `summary`, `preview` and `forwardable`. "artifact_update" has
-    `change`, and if that is a whole artifact, the same as "artifact". "artifact_response" has
+    `change`, and if that is a whole card, the same as "artifact". "artifact_response" has
     `ref_action` and `values`. "push" has `preview`.
     """
 
@@ -23,7 +23,7 @@ class Message(Decoded):
     def values(self) -> Any: ...
     @property
     def sequence(self) -> int:
-        """Orders the responses of one device."""
+        """Orders the answers of one device."""
     @property
     def type(self) -> str: ...
     @property
@@ -43,7 +43,7 @@ class Message(Decoded):
     def expires_at(self) -> int | None: ...
     @property
     def shown(self) -> str | None:
-        """The hash of the card that this frame holds whole, or of the one that this response answers."""
+        """The hash of the card that this frame holds whole, or of the one that this answer is to."""
     def to_dict(self) -> dict[str, Any]:
         """A copy of the attributes that apply to this message's type, as plain JSON data."""
     def __reduce__(self) -> tuple[Any, ...]: ...

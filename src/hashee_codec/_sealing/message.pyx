@@ -20,7 +20,7 @@ cdef class Message:
 An opened, checked frame. What does not apply to its `type` is None, or False.
 
     "artifact" has `artifact`, `title`, `summary`, `preview` and `forwardable`. "artifact_update" has
-    `change`, and if that is a whole artifact, the same as "artifact". "artifact_response" has
+    `change`, and if that is a whole card, the same as "artifact". "artifact_response" has
     `ref_action` and `values`. "push" has `preview`.
     """
 
@@ -62,7 +62,7 @@ An opened, checked frame. What does not apply to its `type` is None, or False.
 
     @property
     def shown(self):
-        """The hash of the card that this frame holds whole, or of the one that this response answers."""
+        """The hash of the card that this frame holds whole, or of the one that this answer is to."""
         if self.artifact is None or self.expires_at is None:
             return self.answered
         about = self.sender_id, self.artifact_id, self.revision, self.expires_at

@@ -99,7 +99,7 @@ class Agent:
         actions: Collection[str] | None = None,
         conversation_id: str | UUID | None = None,
     ) -> hc.Frame:
-        """Sends a new card, and returns once the server has it. The options are those of `Outbox.send`."""
+        """Sends a new card, and returns once the relay has it. The options are those of `Outbox.send`."""
         self._check()
         frame = await self._change(
             self._cards.send,
@@ -132,7 +132,7 @@ class Agent:
         """Gives a card a new state: `artifact` (whole, or `{"payload": ...}`), or `updates` by block key.
 
         It returns at once, and the newest state goes in its turn. With `final`, the state goes now and
-        the call returns once the server has it. `revision` and `based_on_revision` only refuse a late call.
+        the call returns once the relay has it. `revision` and `based_on_revision` only refuse a late call.
         """
         self._check(conversation_id)
         ref_artifact = id_argument("ref_artifact", ref_artifact)
@@ -148,7 +148,7 @@ class Agent:
     async def expire_artifact(
         self, ref_artifact: str | UUID, *, conversation_id: str | UUID | None = None
     ) -> None:
-        """Ends a card, and returns once the server knows."""
+        """Ends a card, and returns once the relay knows."""
         self._check(conversation_id)
         ref_artifact = id_argument("ref_artifact", ref_artifact)
         await self._change(self._cards.expire, ref_artifact)
@@ -217,7 +217,7 @@ class Agent:
         return callback
 
     async def flush(self) -> None:
-        """Sends every waiting state now, and returns once the server has them all.
+        """Sends every waiting state now, and returns once the relay has them all.
 
         Raises a refusal of one of them, or the first since the last flush that no call was waiting for.
         """

@@ -10,7 +10,7 @@ from hashee_codec.agent._calls import POLL_SECONDS, Calls, log, pause
 from hashee_codec.agent._transport import Refused, Transport, Unavailable, backoff
 
 Outcome = asyncio.Future[hc.CodecError | None]
-"""Set once the server has a card's state, or has refused it."""
+"""Set once the relay has a card's state, or has refused it."""
 
 
 class Sender:
@@ -106,7 +106,7 @@ class Sender:
         return True
 
     async def _insist(self, frame: hc.Frame) -> None:
-        """Sends the same bytes until the server has them: that is how it can tell a repeat."""
+        """Sends the same bytes until the relay has them: that is how it can tell a repeat."""
         for delay in backoff():
             try:
                 return await self._transport.send(frame.data)

@@ -8,11 +8,11 @@ import hashee_codec as hc
 
 
 class Refused(hc.CodecError):
-    """The server will not take this frame or this client, and trying again would not help."""
+    """The relay will not take this frame or this client, and trying again would not help."""
 
 
 class Unavailable(ConnectionError):
-    """The frame may or may not have arrived. `retry_after` is the seconds to wait, if the server said."""
+    """The frame may or may not have arrived. `retry_after` is the seconds to wait, if the relay said."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -33,7 +33,7 @@ class Transport(Protocol):
     """
 
     async def send(self, frame: bytes) -> None:
-        """Makes one attempt, and returns once the server has the frame.
+        """Makes one attempt, and returns once the relay has the frame.
 
         After an OSError, such as `Unavailable`, the Agent sends the same bytes again. It takes
         `Refused` with the code "duplicate" for success.

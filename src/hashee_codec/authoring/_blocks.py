@@ -79,7 +79,7 @@ def checkbox(
 
 
 def action(*, key: str, label: str, variant: t.ActionVariant | None = None) -> t.ActionBlock:
-    """A button. Its key comes back as the response's `ref_action`."""
+    """A button. Its key comes back as the answer's `ref_action`."""
     return cast(t.ActionBlock, given(tag="action", key=key, label=label, variant=variant))
 
 

@@ -48,7 +48,7 @@ def read_form(schema: type[_T], values: Mapping[str, Any]) -> _T: ...
 @overload
 def read_form(schema: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]: ...
 def read_form(schema: Any, values: Mapping[str, Any]) -> Any:
-    """The `values` of a response from `Outbox.receive` as an instance of a class, or a dict for a schema.
+    """The `values` of an answer from `Outbox.receive` as an instance of a class, or a dict for a schema.
 
     A blank becomes null where that is allowed, and the default where it is not. The rules that the card
     could not enforce are checked, and an AnswerError names each field that breaks one.
