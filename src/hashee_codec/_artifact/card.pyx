@@ -4,7 +4,7 @@ cimport cython
 from hashee_codec._artifact.change cimport change_kind, changed, check_change, make_change
 from hashee_codec._artifact.check cimport READING, STRICT, WRITING, start_keeping, write_artifact
 from hashee_codec._artifact.oneline cimport harmless_line, joined_line, line_of
-from hashee_codec._json.capi cimport Byte, Ref, is_well_formed, pause_collector, resume_collector, str_length
+from hashee_codec._json.capi cimport Byte, Ref, is_well_formed, pause_collector, restore_collector, str_length
 from hashee_codec._json.output cimport PLAIN, Output, begin, end, extend, finish, put, put_bytes, take
 from hashee_codec._json.reader cimport check_long_integers, clone, json_text, parse, private_copy, utf8_of
 from hashee_codec._json.writer cimport write_str
@@ -97,8 +97,7 @@ def diff(old, new, *, compact=False, limits=None):
         change = make_change(before.artifact, after.artifact, after.unchanged)
         return compacted(change, before.artifact, after.artifact) if small else change
     finally:
-        if collecting:
-            resume_collector()
+        restore_collector(collecting)
 
 
 def apply(old, change, *, limits=None):
@@ -131,8 +130,7 @@ def revise(Checked old not None, artifact, Limits limits not None):
             return old, {}
         change = make_change(old.artifact, card.artifact, card.unchanged)
     finally:
-        if collecting:
-            resume_collector()
+        restore_collector(collecting)
     card.artifact = changed(old.artifact, change)
     return card, change
 
@@ -199,8 +197,7 @@ cdef Checked _copy(Checked card, object artifact):
             card.artifact = clone(artifact)
         return card
     finally:
-        if collecting:
-            resume_collector()
+        restore_collector(collecting)
 
 
 cdef str _preview(Checked card, str title, str summary, Py_ssize_t max_bytes):

@@ -86,6 +86,11 @@ cdef extern from "Python.h":
     bint resume_collector "PyGC_Enable"()
 
 
+cdef inline void restore_collector(bint was_collecting) noexcept:
+    if was_collecting:
+        resume_collector()
+
+
 cdef inline bint is_array(Ref value) noexcept:
     return is_list(value) or is_tuple(value)
 

@@ -13,7 +13,7 @@ from libc.string cimport memcpy, memmove, memset
 
 from hashee_codec._json.capi cimport (
     array_items, array_length, bytes_data, dict_next, disown, float_value, is_any_dict, is_any_list, is_any_str,
-    is_any_tuple, new_bytes, own, pause_collector, references, resize_bytes, resume_collector, str_length,
+    is_any_tuple, new_bytes, own, pause_collector, references, resize_bytes, restore_collector, str_length,
 )
 from hashee_codec._json.numbers cimport has_other_exponent, spell_without_exponent
 from hashee_codec._json.vector cimport load8, lowest_bit
@@ -67,8 +67,7 @@ cdef void end(Output* out) noexcept:
             disown(known.keys[index])
     for index in range(out.float_count):
         disown(out.floats[index])
-    if out.collecting:
-        resume_collector()
+    restore_collector(out.collecting)
     disown(out.heap)
     disown(out.report)
     disown(out.enums)
@@ -253,8 +252,7 @@ cdef object convert(Output* out, Ref value):
         refuse(out, None, conversion.endless_callbacks, ())
         raise _report(out).error()
     PyThread_tss_set(waiting_levels, <void*>(waiting + max(out.max_depth, 64) + 8))
-    if out.collecting:
-        resume_collector()
+    restore_collector(out.collecting)
     try:
         result = plain(<object>value, <object>out.default, out.budget, faults)
     finally:

@@ -8,8 +8,8 @@ from libc.string cimport memchr
 
 from hashee_codec._json.capi cimport (
     are_equal, array_items, array_length, bytes_data, clear_error, dict_get, dict_length, dict_next, float_value,
-    int_as_double, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, same_text, small_int_value,
-    str_length, str_utf8,
+    int_as_double, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, pause_collector,
+    restore_collector, same_text, small_int_value, str_length, str_utf8,
 )
 from hashee_codec._json.output cimport PLAIN, Output, begin, end, finish, take
 from hashee_codec._json.writer cimport skim, write_any, written
@@ -76,10 +76,13 @@ cdef const Byte* utf8_of(object text, Py_ssize_t* size) except NULL:
 
 
 cdef object parse(object text):
+    cdef bint collecting = pause_collector()  # it would only walk, again and again, what is being built
     try:
         return orjson_loads(text)
     except orjson.JSONDecodeError as error:  # it holds the whole text, so it must not be chained
         refusal = syntax_error(text, error)
+    finally:
+        restore_collector(collecting)
     raise refusal
 
 
@@ -238,7 +241,13 @@ cdef object private_copy(object value, str what, Py_ssize_t limit, Py_ssize_t ma
 
 cpdef object clone(object value):
     """A copy of a plain value that shares no container with it, with lists for tuples."""
-    return _clone(value, DEEPEST) if is_dict(<Ref>value) or is_array(<Ref>value) else value
+    if not (is_dict(<Ref>value) or is_array(<Ref>value)):
+        return value
+    cdef bint collecting = pause_collector()
+    try:
+        return _clone(value, DEEPEST)
+    finally:
+        restore_collector(collecting)
 
 
 cdef object _clone(object value, int levels):
