@@ -5,7 +5,7 @@ FUZZ_JOBS ?= 2
 FUZZ_TARGETS ?=
 TESTS ?= tests
 # These build the package afresh, run other programs, or measure time and memory.
-INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,packaging playground store hardening/measured)
+INSTRUMENTED_TESTS = $(TESTS) $(addprefix --ignore=tests/,agent packaging playground store hardening/measured)
 
 # Python's own assertions are on, and Cython's free lists are off because they would hide a use after free.
 CHECKED := -O1 -g -w -fno-omit-frame-pointer -fno-wrapv -UNDEBUG -DCYTHON_USE_FREELISTS=0 \
