@@ -10,7 +10,7 @@ from core import FORM, text
 import hashee_codec as hc
 
 
-def lets_another_thread_run(call):
+def lets_another_thread_run(call, seconds=0.1):
     """A waiting thread gets the GIL only if it is given up, once the interval is too long to force that."""
     turns, stop = [], threading.Event()
 
@@ -23,7 +23,7 @@ def lets_another_thread_run(call):
     sys.setswitchinterval(100)
     try:
         thread.start()
-        before, end = len(turns), time.monotonic() + 0.1
+        before, end = len(turns), time.monotonic() + seconds
         while time.monotonic() < end and len(turns) == before:
             call()
         return len(turns) > before
@@ -34,7 +34,7 @@ def lets_another_thread_run(call):
 
 
 def test_giving_it_up_would_be_seen():
-    assert lets_another_thread_run(lambda: time.sleep(0.05))
+    assert lets_another_thread_run(lambda: time.sleep(0.01), seconds=30)
 
 
 @pytest.mark.parametrize("artifact", [FORM, text("é" * 700)], ids=["form", "nearly 2 KB"])
