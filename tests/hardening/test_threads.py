@@ -102,13 +102,14 @@ def test_every_kind_of_call_at_once_leaves_the_reader_with_the_last_state():
     def work(number):
         frames = []
         for turn in range(20):
-            frames += [outbox.stage("card", card(Yielding(n=[number, turn])), interval=0.001), outbox.flush()]
+            frames += [outbox.stage("card", card(Yielding(n=[number, turn])), interval=1e-4), outbox.flush()]
             outbox.failed(outbox.resend("card"))
             hc.Outbox.restore(chat.codec, outbox.export())
         return filter(None, frames)
 
     frames = together(work) + list(iter(lambda: outbox.flush(final=True), None))
-    for frame in sorted(frames, key=lambda frame: frame.revision):
+    # In the order in which they were sealed: a resend has the revision of the diff that it follows.
+    for frame in sorted(frames, key=lambda frame: (frame.revision, frame.header.subtype is not None)):
         chat.inbox.receive(frame.data)
     assert chat.inbox.card("card").artifact == outbox.card("card").artifact
 
