@@ -65,7 +65,6 @@ def test_1e16_is_written_the_same_after_parsing():
     ids=repr,
 )
 def test_whole_floats_at_every_offset(tail):
-    # The ".0" is dropped from the written bytes in stretches of 128, so it can straddle two.
     for offset in range(400):
         value = ["x" * offset, *tail]
         assert hc.dumps(value) == rfc8785.dumps(value)

@@ -66,6 +66,29 @@ def test_every_character():
         assert hc.dumps(whole) == rfc8785.dumps(whole)
 
 
+@pytest.mark.parametrize("last", ["", "—", "🚀"], ids=ascii)
+def test_every_pattern_of_escapes_in_eight_characters(last):
+    patterns = [f"{bits:08b}".replace("0", "a") for bits in range(256)]
+    for escaped in '"\\\b\t\n\f\r':
+        texts = ["x" * shift + "".join(patterns).replace("1", escaped) + last for shift in range(0, 32, 8)]
+        assert hc.dumps(texts) == rfc8785.dumps(texts), ascii(escaped)
+
+
+@pytest.mark.parametrize("last", ["", "—", "🚀"], ids=ascii)
+def test_every_one_byte_character_among_escapes(last):
+    lines = "a line\n" * 30
+    texts = [lines[: 100 + code % 32] + chr(code) + lines + last for code in range(256)]
+    assert hc.dumps(texts) == rfc8785.dumps(texts)
+
+
+def test_long_texts_that_change_between_clean_escaped_and_wide_stretches():
+    random = Random(8785)
+    for _ in range(150):
+        stretches = ["a", "a line\n", '"', "\x1b[0m", random.choice("aé—🚀")]
+        text = "".join(random.choice(stretches) * random.choice([1, 3, 40, 700]) for _ in range(12))
+        assert hc.dumps(text) == rfc8785.dumps(text)
+
+
 def test_random_mixtures():
     random = Random(8785)
     for _ in range(3000):

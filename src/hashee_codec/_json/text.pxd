@@ -5,7 +5,9 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
-from hashee_codec._json.vector cimport copy16, copy_wide, encode_wide, has_wide, load8, lowest_bit, shuffles, store8
+from hashee_codec._json.vector cimport (
+    copy16, encode_wide, escape_wide, has_wide, load8, lowest_bit, shuffles, spreads, store8,
+)
 
 
 cdef extern from *:
@@ -26,6 +28,12 @@ cdef inline void prepare_text() noexcept:
                 shuffles[row][size] = 4 * lane + byte
                 size += 1
         shuffles[row][15] = size
+        size = 0
+        for lane in range(8):
+            spreads[row][size] = 8
+            size += (row >> lane) & 1
+            spreads[row][size] = lane
+            size += 1
 
 
 cdef inline Byte* spell_brief_str(Byte* out, Ref text) noexcept:
@@ -86,11 +94,12 @@ cdef inline Byte* spell_chars(Byte* out, const Byte* at, Py_ssize_t count, int w
     cdef const Byte* moved
     cdef uint64_t marks
     cdef Py_ssize_t index, done
-    if width == 1 and count >= 256 and has_wide():  # as a data URL, which has nothing to escape
-        done = copy_wide(out, at, count)
-        out += done
-        at += done
+    cdef Py_ssize_t retry = count * width  # `escape_wide` is tried once no more than this is left
     while at < end:
+        if 32 * width <= end - at <= retry and has_wide():
+            moved = at
+            out = escape_wide(out, &moved, (end - at) // width, width)
+            retry, at = end - moved - (2048 * width if moved - at < 128 * width else 0), moved
         if end - at >= 64 * width:  # after each marked character, the next 32 are copied again
             marks = copy32(out, at, width)
             if width == 1 or not marks & (marks >> 1) & (marks >> 2) & (marks >> 3):

@@ -14,11 +14,14 @@ cdef extern from *:
     #include <immintrin.h>
     #define HC_VECTORS "SSE2"
     #define HC_LOAD(at, n) _mm_loadu_si128((const __m128i*)(at) + n)
-    static inline uint32_t hc_copy16(unsigned char* out, const unsigned char* at, int width) {
+    static inline __m128i hc_pack16(const unsigned char* at, int width) {
         /* Packing saturates to 0 or 255, and both are marked. */
-        __m128i v = width == 1 ? HC_LOAD(at, 0) : width == 2 ? _mm_packus_epi16(HC_LOAD(at, 0), HC_LOAD(at, 1))
+        return width == 1 ? HC_LOAD(at, 0) : width == 2 ? _mm_packus_epi16(HC_LOAD(at, 0), HC_LOAD(at, 1))
             : _mm_packus_epi16(_mm_packs_epi32(HC_LOAD(at, 0), HC_LOAD(at, 1)),
                                _mm_packs_epi32(HC_LOAD(at, 2), HC_LOAD(at, 3)));
+    }
+    static inline uint32_t hc_copy16(unsigned char* out, const unsigned char* at, int width) {
+        __m128i v = hc_pack16(at, width);
         _mm_storeu_si128((__m128i*)out, v);
         return (uint32_t)_mm_movemask_epi8(_mm_or_si128(_mm_cmplt_epi8(v, _mm_set1_epi8(32)),
             _mm_or_si128(_mm_cmpeq_epi8(v, _mm_set1_epi8(34)), _mm_cmpeq_epi8(v, _mm_set1_epi8(92)))));
@@ -50,12 +53,19 @@ cdef extern from *:
     }
     #endif
 
-    static unsigned char hc_shuffles[256][16];
+    static unsigned char hc_shuffles[256][16], hc_spreads[256][16];
     #if !defined(HASHEE_PORTABLE) && defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
     #define hc_has_wide() __builtin_cpu_supports("avx2")
+    #define HC_WIDE __attribute__((target("avx2"), unused)) static
+    #define HC_LETTERS(c) _mm256_shuffle_epi8(_mm256_broadcastsi128_si256( \\
+        _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 'b', 't', 'n', 0, 'f', 'r', 0, 0)), (__m256i)(c))
     typedef int hc_lanes __attribute__((vector_size(32)));
-    __attribute__((target("avx2"), unused))
-    static unsigned char* hc_encode_wide(unsigned char* out, const unsigned char** from, Py_ssize_t count, int width) {
+    typedef signed char hc_bytes __attribute__((vector_size(32)));
+    HC_WIDE inline unsigned char* hc_pick(unsigned char* out, __m128i v, const unsigned char* row, int size) {
+        _mm_storeu_si128((__m128i*)out, _mm_shuffle_epi8(v, HC_LOAD(row, 0)));
+        return out + size;
+    }
+    HC_WIDE unsigned char* hc_encode_wide(unsigned char* out, const unsigned char** from, Py_ssize_t count, int width) {
         const unsigned char* at = *from;
         for (; count >= 8; count -= 8, at += 8 * width) {
             hc_lanes c = (hc_lanes)(width == 2 ? _mm256_cvtepu16_epi32(HC_LOAD(at, 0))
@@ -69,28 +79,42 @@ cdef extern from *:
             int twos = _mm256_movemask_ps((__m256)two), threes = _mm256_movemask_ps((__m256)three);
             const unsigned char* low = hc_shuffles[(twos & 15) | (threes & 15) << 4];
             const unsigned char* high = hc_shuffles[twos >> 4 | (threes & 0xF0)];
-            _mm_storeu_si128((__m128i*)out, _mm_shuffle_epi8(_mm256_castsi256_si128(v), HC_LOAD(low, 0)));
-            out += low[15];
-            _mm_storeu_si128((__m128i*)out, _mm_shuffle_epi8(_mm256_extracti128_si256(v, 1), HC_LOAD(high, 0)));
-            out += high[15];
+            out = hc_pick(out, _mm256_castsi256_si128(v), low, low[15]);
+            out = hc_pick(out, _mm256_extracti128_si256(v, 1), high, high[15]);
         }
         *from = at;
         return out;
     }
-    __attribute__((target("avx2"), unused))
-    static Py_ssize_t hc_copy_wide(unsigned char* out, const unsigned char* at, Py_ssize_t count) {
-        typedef signed char bytes __attribute__((vector_size(32)));
-        Py_ssize_t done = 0;
-        for (; count - done >= 32; done += 32) {
-            bytes c = (bytes)_mm256_loadu_si256((const __m256i*)(at + done));
-            if (_mm256_movemask_epi8((__m256i)((c < 32) | (c == 34) | (c == 92)))) break;
-            _mm256_storeu_si256((__m256i*)(out + done), (__m256i)c);
+    HC_WIDE inline unsigned char* hc_spread(unsigned char* out, __m128i v, unsigned char marks) {
+        return hc_pick(out, v, hc_spreads[marks], 8 + __builtin_popcount(marks));
+    }
+    HC_WIDE unsigned char* hc_escape_wide(unsigned char* out, const unsigned char** from, Py_ssize_t count, int width) {
+        const unsigned char* at = *from;
+        for (uint32_t lately = 0; count >= 32; count -= 32, at += 32 * width) {
+            hc_bytes c = (hc_bytes)(width == 1 ? _mm256_loadu_si256((const __m256i*)at)
+                : _mm256_set_m128i(hc_pack16(at + 16 * width, width), hc_pack16(at, width)));
+            hc_bytes low = c < 32;
+            uint32_t marks = (uint32_t)_mm256_movemask_epi8((__m256i)(low | (c == 34) | (c == 92)));
+            lately = lately << 2 | !!marks; /* a test of this group alone would often be mispredicted */
+            if (!lately) {
+                _mm256_storeu_si256((__m256i*)out, (__m256i)c);
+                out += 32;
+                continue;
+            }
+            __m256i v = _mm256_blendv_epi8((__m256i)c, HC_LETTERS(c), (__m256i)low), slash = _mm256_set1_epi8(92);
+            if (_mm256_movemask_epi8((__m256i)(((hc_bytes)v == 0) | (low & (c > 15))))) break;
+            __m256i even = _mm256_unpacklo_epi64(v, slash), odd = _mm256_unpackhi_epi64(v, slash);
+            out = hc_spread(out, _mm256_castsi256_si128(even), marks);
+            out = hc_spread(out, _mm256_castsi256_si128(odd), marks >> 8);
+            out = hc_spread(out, _mm256_extracti128_si256(even, 1), marks >> 16);
+            out = hc_spread(out, _mm256_extracti128_si256(odd, 1), marks >> 24);
         }
-        return done;
+        *from = at;
+        return out;
     }
     #else
     #define hc_has_wide() 0
-    #define hc_copy_wide(out, at, count) 0
+    #define hc_escape_wide(out, from, count, width) (out)
     #define hc_encode_wide(out, from, count, width) (out)
     #endif
 
@@ -121,9 +145,11 @@ cdef extern from *:
     # It moves `at` on. For four characters, a row of `shuffles` picks the bytes, and ends in their number.
     bint has_wide "hc_has_wide"()
     Byte* encode_wide "hc_encode_wide"(Byte* out, const Byte** at, Py_ssize_t count, int width)
-    # Copies one-byte characters, 32 at a time, up to a group with one that is marked. Returns how many.
-    Py_ssize_t copy_wide "hc_copy_wide"(Byte* out, const Byte* at, Py_ssize_t count)
     Byte shuffles "hc_shuffles"[256][16]
+    # Writes ASCII and its two-byte escapes, 32 characters at a time, up to a group with anything else.
+    # For the marks of eight characters, a row of `spreads` picks the bytes; 8 stands for a backslash.
+    Byte* escape_wide "hc_escape_wide"(Byte* out, const Byte** at, Py_ssize_t count, int width)
+    Byte spreads "hc_spreads"[256][16]
 
     int lowest_bit "hc_lowest_bit"(uint64_t)
     int highest_bit "hc_highest_bit"(uint64_t)
