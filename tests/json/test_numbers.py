@@ -40,7 +40,7 @@ def test_each_side_of_each_power_of_ten_and_of_two():
     assert_agree(with_neighbours([2.0**power for power in range(-1074, 1023)]))
 
 
-@pytest.mark.parametrize("count", [1, 255, 256, 257, 512, 513, 2000])
+@pytest.mark.parametrize("count", [1, 64, 127, 128, 129, 256, 257, 2000])
 def test_computed_floats_land_in_their_places(count):
     """They are spelled in batches, and whatever stands between them is moved up."""
     random = Random(count)
@@ -48,7 +48,9 @@ def test_computed_floats_land_in_their_places(count):
         {"note": "é" * random.randrange(30), "x": random.random() * 10 ** random.randint(-8, 22)}
         for _ in range(count)
     ]
-    assert hc.dumps(value) == rfc8785.dumps(value)
+    rows = [[row["x"], row["note"], 2**40, row["x"]] for row in value]
+    for each in (value, rows, [cell for row in rows for cell in row]):
+        assert hc.dumps(each) == rfc8785.dumps(each)
 
 
 def test_a_decimal_is_written_as_its_float_or_refused():

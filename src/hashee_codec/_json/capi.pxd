@@ -1,7 +1,7 @@
 # CPython's API on borrowed references. None of these calls runs a caller's code.
 
 from cpython.object cimport PyObject, PyTypeObject
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from hashee_codec._json.vector cimport load8
@@ -77,6 +77,7 @@ cdef extern from "Python.h":
     Ref dict_get "PyDict_GetItem"(Ref, Ref)
     bint dict_next "PyDict_Next"(Ref, Py_ssize_t*, Ref*, Ref*)
 
+    str new_str "PyUnicode_New"(Py_ssize_t, unsigned int)
     bytes new_bytes "PyBytes_FromStringAndSize"(const char*, Py_ssize_t)
     char* bytes_data "PyBytes_AS_STRING"(Ref)
     int resize_bytes "_PyBytes_Resize"(Ref*, Py_ssize_t) except -1
@@ -98,7 +99,10 @@ cdef inline bint is_array(Ref value) noexcept:
 cdef inline bint is_safe_int(Ref number, long long* value) noexcept:
     """Reads an int, and says whether it is at most 2**53 in size, so that a double holds it."""
     cdef int overflow = 0
-    value[0] = int_value(number, &overflow)
+    if int_size(number) == 2:  # such as a time in milliseconds
+        value[0] = int_digits(number)[0] | <long long>int_digits(number)[1] << 30
+    else:
+        value[0] = int_value(number, &overflow)
     return not overflow and -9007199254740992LL <= value[0] <= 9007199254740992LL
 
 
@@ -118,14 +122,20 @@ cdef inline bint same_text(Ref left, Ref right) noexcept:
     return str_width(left) == str_width(right) and not memcmp(str_data(left), str_data(right), length * str_width(left))
 
 
+cdef inline bint is_text(str left, str right) noexcept:
+    """`left == right` without a call, where only `left` may be None."""
+    return left is not None and same_text(<Ref>left, <Ref>right)
+
+
 cdef inline bint is_well_formed(Ref text) noexcept:
     """Whether a str has no lone surrogate."""
     cdef Py_ssize_t index
-    cdef bint found = False
+    cdef uint16_t narrow = 0  # a flag as wide as a character lets the compiler use vectors
+    cdef uint32_t wide = 0
     if str_width(text) == 2:
         for index in range(str_length(text)):
-            found |= char_at(2, str_data(text), index) >> 11 == 0x1B
+            narrow |= -<uint16_t>((<uint16_t*>str_data(text))[index] & 0xF800 == 0xD800)
     elif str_width(text) == 4:
         for index in range(str_length(text)):
-            found |= char_at(4, str_data(text), index) >> 11 == 0x1B
-    return not found
+            wide |= -<uint32_t>((<uint32_t*>str_data(text))[index] >> 11 == 0x1B)
+    return not (narrow or wide)

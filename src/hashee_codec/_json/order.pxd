@@ -1,6 +1,7 @@
 # The canonical order of an object's keys: that of their UTF-16 units.
 
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcmp
 
 from hashee_codec._json.capi cimport (
     Ref, ascii_data, char_at, disown, is_ascii, is_str, own, str_data, str_length, str_width,
@@ -94,10 +95,11 @@ cdef inline int _compare_addresses(const void* left, const void* right) noexcept
 cdef inline int _compare(Ref left, Ref right) noexcept:
     cdef Py_ssize_t index, shorter = min(str_length(left), str_length(right))
     cdef uint32_t first, second
+    cdef int difference
     if is_ascii(left) and is_ascii(right):
-        for index in range(shorter):
-            if ascii_data(left)[index] != ascii_data(right)[index]:
-                return ascii_data(left)[index] - ascii_data(right)[index]
+        difference = ascii_data(left)[0] - ascii_data(right)[0] or memcmp(ascii_data(left), ascii_data(right), shorter)
+        if difference:
+            return difference
     else:
         for index in range(shorter):
             first = char_at(str_width(left), str_data(left), index)

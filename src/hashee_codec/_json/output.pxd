@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, strlen
 
-from hashee_codec._json.capi cimport Byte, Ref
+from hashee_codec._json.capi cimport Byte, Ref, own
 
 
 cdef extern from *:
@@ -101,6 +101,14 @@ cdef inline Byte* put_bytes(Output* out, Byte* at, const void* data, Py_ssize_t 
 
 cdef inline Byte* put(Output* out, Byte* at, const char* literal) except NULL:
     return put_bytes(out, at, literal, strlen(literal))
+
+
+cdef inline Byte* leave_gap(Output* out, Byte* at, Ref number) noexcept:
+    """For a finite float that orjson will spell. The batch must have room."""
+    out.floats[out.float_count], out.gaps[out.float_count] = number, at - out.start
+    out.float_count += 1
+    own(number)
+    return at + FLOAT_GAP
 
 
 cdef inline Byte* close_gaps(Output* out, Byte* at) except NULL:

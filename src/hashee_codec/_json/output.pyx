@@ -103,6 +103,7 @@ cdef Byte* fill_gaps(Output* out, Byte* at) except NULL:
     cdef const Byte* text = <const Byte*><const char*>spelled + 1
     cdef Byte* to = out.start + out.gaps[0]
     cdef Byte* after
+    cdef Byte[16] between
     for index in range(count):
         size = _find_comma(text)
         if has_other_exponent(float_value(out.floats[index])):
@@ -113,8 +114,9 @@ cdef Byte* fill_gaps(Output* out, Byte* at) except NULL:
         text += size + 1
         after = out.start + out.gaps[index] + FLOAT_GAP
         size = (out.start + out.gaps[index + 1] if index + 1 < count else at) - after
-        if size <= 16:  # a constant size needs no call
-            memmove(to, after, 16)
+        if size <= 16:  # the usual case, with no call
+            memcpy(between, after, 16)
+            memcpy(to, between, 16)
         else:
             memmove(to, after, size)
         to += size

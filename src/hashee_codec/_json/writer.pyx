@@ -9,14 +9,13 @@ from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport (
     FALSE, NONE, TRUE, ascii_data, dict_length, dict_next, float_value, is_any_dict, is_any_list,
-    is_any_tuple, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, iterates_as_tuple, own,
+    is_any_tuple, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, iterates_as_tuple,
     small_int_value, str_data, str_length, str_width, type_of,
 )
 from hashee_codec._json.numbers cimport prepare_numbers, spell_decimal_text, spell_integer, spell_short_decimal
 from hashee_codec._json.order cimport find_order
 from hashee_codec._json.output cimport (
-    FLOAT_BATCH, FLOAT_GAP, begin, convert, end, fill_gaps, finish, known_value, overflow, refuse,
-    step_out, take,
+    FLOAT_BATCH, begin, convert, end, fill_gaps, finish, known_value, leave_gap, overflow, refuse, step_out, take,
 )
 from hashee_codec._json.stamps cimport spell_clock, spell_date, spell_offset, spell_uuid
 from hashee_codec._json.text cimport prepare_text, spell_chars, spell_few_chars
@@ -113,14 +112,32 @@ cdef inline Byte* _spell_brief(Byte* at, Ref value) noexcept:
     return NULL
 
 
+cdef Byte* _spell_rarer(Output* out, Byte* at, Ref value) noexcept:
+    """As `_spell_brief`, for the other scalars that need no more room and cannot be refused."""
+    cdef long long number
+    if is_str(value):
+        return spell_few_chars(at, value) if str_length(value) < 16 else NULL
+    if is_float(value) and isfinite(float_value(value)) and out.float_count < FLOAT_BATCH:
+        return leave_gap(out, at, value)
+    return spell_integer(at, number) if is_int(value) and is_safe_int(value, &number) else NULL
+
+
 cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
     if is_dict(value):
         return _write_object(out, at, value, value)
     if is_array(value):
         return _write_array(out, at, value)
+    cdef Byte* after = _spell_rarer(out, at, value)
+    if after:
+        return after
     if is_str(value):
-        return write_long_str(out, at, value)
-    return _leave_gap(out, at, value) if is_float(value) else _write_other(out, at, value)
+        return _write_stretches(out, at, value)
+    if not is_float(value):
+        return _write_other(out, at, value)
+    if isfinite(float_value(value)):
+        return leave_gap(out, fill_gaps(out, at), value)
+    refuse(out, None, conversion.not_finite, ())
+    return at
 
 
 cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL:
@@ -156,18 +173,6 @@ cdef Byte* _write_stretches(Output* out, Byte* at, Ref text) except NULL:
     return at + 1
 
 
-cdef inline Byte* _leave_gap(Output* out, Byte* at, Ref number) except NULL:
-    if not isfinite(float_value(number)):
-        refuse(out, None, conversion.not_finite, ())
-        return at
-    if out.float_count == FLOAT_BATCH:
-        at = fill_gaps(out, at)
-    out.floats[out.float_count], out.gaps[out.float_count] = number, at - out.start
-    out.float_count += 1
-    own(number)
-    return at + FLOAT_GAP
-
-
 cdef JsonType json_type(Output* out, Ref value) noexcept:
     """What a value is written as, if that can be told, and the value read, without running Python code."""
     if is_str(value):
@@ -191,12 +196,8 @@ cdef JsonType json_type(Output* out, Ref value) noexcept:
 
 cdef Byte* _write_other(Output* out, Byte* at, Ref value) except NULL:
     global decimal_type, named_zone, named_offset
-    cdef long long number
-    cdef Byte* after
-    if is_int(value) and is_safe_int(value, &number):
-        return spell_integer(at, number)
     cdef Ref known = known_value(out, value)
-    after = _spell_standard(at, <object>value) if known == NULL else _spell_brief(at, known)
+    cdef Byte* after = _spell_standard(at, <object>value) if known == NULL else _spell_brief(at, known)
     if after:
         out.converted = min(out.converted, out.level.depth if out.level else 0)
         return after
@@ -254,7 +255,7 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
 
 
 cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
-    """Most arrays hold only brief scalars, and those are written without being opened."""
+    """Most arrays hold only scalars, and those are written without being opened."""
     cdef Py_ssize_t index = 0, count = array_length(value), depth = out.level.depth + 1 if out.level else 1
     cdef Ref* items = array_items(value)
     cdef Byte* full = out.full if count and depth <= out.max_depth and depth != out.cell_depth else out.start
@@ -262,6 +263,8 @@ cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
     at[0] = c'['
     while at < full:
         after = _spell_brief(at + 1, items[index])
+        if not after:
+            after = _spell_rarer(out, at + 1, items[index])
         if not after:
             break
         at, index = after, index + 1
@@ -336,9 +339,9 @@ cdef int open_unordered(Output* out, Members* members, Ref value, Ref origin) ex
     return 0
 
 
-cdef inline bint _is_in_array(Level* level) noexcept:
-    """Only then is an object likely to be followed by others with the same keys."""
-    while level != NULL and level.keys != NULL:
+cdef inline bint _is_one_of_many(Level* level) noexcept:
+    """Only in an array or a large object is an object likely to be followed by others with the same keys."""
+    while level != NULL and level.keys != NULL and level.count <= 8:
         level = level.outer
     return level != NULL
 
@@ -346,7 +349,7 @@ cdef inline bint _is_in_array(Level* level) noexcept:
 cdef int order_members(Output* out, Members* members, Ref value) except -1:
     """If it raises, the object is closed."""
     cdef Level* level = &members.level
-    members.stamp = find_order(out, level.keys, members.order, level.count, _is_in_array(level))
+    members.stamp = find_order(out, level.keys, members.order, level.count, _is_one_of_many(level.outer))
     if members.stamp >= 0:
         return 0
     close_object(out, members)
@@ -383,7 +386,7 @@ cdef inline bint _skim(Output* out, Ref value, Py_ssize_t depth) noexcept:
 
 
 cdef bint _skim_container(Output* out, Ref value, Py_ssize_t depth) noexcept:
-    cdef Py_ssize_t index, _, position = 0
+    cdef Py_ssize_t _, position = 0
     cdef Ref item
     if depth > out.max_depth or depth == out.cell_depth:
         return False
@@ -394,7 +397,7 @@ cdef bint _skim_container(Output* out, Ref value, Py_ssize_t depth) noexcept:
             if not _skim(out, item, depth):
                 return False
     else:
-        for index in range(array_length(value)):
-            if not _skim(out, array_items(value)[index], depth):
+        for item in array_items(value)[: array_length(value)]:
+            if not _skim(out, item, depth):
                 return False
     return True
