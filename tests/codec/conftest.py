@@ -31,7 +31,6 @@ def frames(codec):
     card = {"ref_artifact": "a1", "revision": 2}
     return {
         "artifact": codec.seal_artifact(FORM, title=SECRET, summary=SECRET, artifact_id="a1"),
-        # A long frame's payload is cut out before the rest is parsed.
         "long": codec.seal_artifact(FORM, title=SECRET * 80, artifact_id="a3"),
         "updates": codec.seal_update(**card, based_on_revision=1, updates={"name": {"value": SECRET}}),
         "whole": codec.seal_update(**card, artifact=FORM),

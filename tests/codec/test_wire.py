@@ -51,6 +51,21 @@ def test_ids_that_need_care_in_json(key, name):
     assert header["conversation_id"] == header["sender_id"] == codec.open(data).artifact_id == name
 
 
+@pytest.mark.parametrize("last", ["x", '"', "\\", "\x7f", "é"], ids=ascii)
+def test_ids_of_every_length(codec, last):
+    for length in range(256 - len(last.encode())):
+        name = "x" * length + last
+        assert codec.open(codec.seal_expiry(ref_artifact=name, revision=1).data).artifact_id == name
+
+
+@pytest.mark.parametrize("name", [b"", b"x" * 256, b"a\x01", b"a\xff"])
+def test_an_id_that_could_not_have_been_sealed_is_refused(codec, name):
+    data = codec.seal_expiry(ref_artifact="the id", revision=1).data.replace(b"the id", name)
+    with pytest.raises(hc.OpenError) as caught:
+        hc.inspect(data)
+    assert caught.value.code == "malformed_frame"
+
+
 def test_the_largest_revision(codec, by_hand):
     data = codec.seal_expiry(ref_artifact="a1", revision=2**53 - 1).data
     assert by_hand.open(data)[0]["revision"] == codec.open(data).revision == 2**53 - 1

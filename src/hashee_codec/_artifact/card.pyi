@@ -8,8 +8,6 @@ from hashee_codec._limits import Limits
 
 @final
 class Checked(Checker):
-    @property
-    def size(self) -> int: ...
     def preview(self, title: str | None, summary: str | None) -> str: ...
 
 @disjoint_base

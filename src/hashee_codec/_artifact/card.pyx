@@ -22,10 +22,6 @@ cdef enum:
 cdef class Checked:
     """A card that has passed every check. Its plain `artifact` is never edited, so revisions can share parts."""
 
-    @property
-    def size(self):
-        return len(self.data)
-
     def preview(self, title, summary):
         return _preview(self, title, summary, PREVIEW_BYTES)
 
@@ -214,10 +210,12 @@ cdef str _preview(Checked card, str title, str summary, Py_ssize_t max_bytes):
 
 cdef bytes envelope(Checked card, object artifact, str title, str summary, bint forwardable):
     """Checks `artifact`, unless `card` has its bytes already, and writes it with what travels beside it."""
+    cdef str line = joined_line(title, summary, PREVIEW_BYTES)
     cdef Output out
     cdef Byte* at = put(&out, _begin(&out, card.limits), b'{"artifact":')
     try:
         if card.data is None:
+            card.has_line = bool(line)
             at = finish(&out, write_artifact(card, &out, at, artifact), len(b'{"artifact":'))
         extend(&out, "the message", card.limits.max_frame_bytes)
         if card.data is not None:
@@ -226,7 +224,7 @@ cdef bytes envelope(Checked card, object artifact, str title, str summary, bint 
             at = put(&out, at, b',"forwardable":true,"preview":')
         else:
             at = put(&out, at, b',"forwardable":false,"preview":')
-        card.line = _preview(card, title, summary, PREVIEW_BYTES)
+        card.line = line if line and card.own_title is None else _preview(card, title, summary, PREVIEW_BYTES)
         at = write_str(&out, at, <Ref>card.line)
         if summary is not None:
             at = write_str(&out, put(&out, at, b',"summary":'), <Ref>summary)
@@ -241,6 +239,7 @@ cdef Checked read_envelope(Decoded decoded, object content, object text, Limits 
     """Checks the `content` that was parsed from `text`, and fills in `decoded`."""
     cdef dict members = content if type(content) is dict else {}
     cdef Checked card = new_check(limits, READING)
+    card.has_line = members.get("preview") is not None
     decoded.artifact = members.get("artifact")
     if decoded.artifact is None:
         raise invalid("missing_field", "/artifact", 'expected an object that holds "artifact"')

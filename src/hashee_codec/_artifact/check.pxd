@@ -16,6 +16,7 @@ cdef class Checker:
     cdef Output* out
     cdef Limits limits
     cdef Mode mode
+    cdef bint has_line  # the preview is known already, so no headings are noted
     cdef object identity  # the unique field, or the option's value, of the object last written
     cdef Shape block  # of the block last written
     cdef list columns  # of the block in hand

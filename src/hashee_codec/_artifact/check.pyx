@@ -87,7 +87,7 @@ cdef Byte* _write_fields(Checker checker, Byte* at, Fields* fields, Shape shape,
     cdef Ref identity = NONE
     cdef const char* written
     cdef int name, case
-    for name in shape.heading_names[: shape.heading_count]:
+    for name in shape.heading_names[: 0 if checker.has_line else shape.heading_count]:
         value = member(out, fields, name)
         if is_str(value):
             checker.headings = checker.headings or []

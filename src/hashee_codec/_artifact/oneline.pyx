@@ -12,6 +12,7 @@ from hashee_codec._artifact.characters cimport (
     Index, Text, after_margin, after_terminal_code, always_breaks, char_at, ends_sentence, in_word, is_blank,
     line_end, may_open, next_line, run_length, starts, utf8_size,
 )
+from hashee_codec._json.capi cimport Ref, is_ascii
 
 cdef enum:
     PREVIEW_BYTES = 240
@@ -125,20 +126,19 @@ cdef inline Index plain_size(str text, Index max_bytes) noexcept:
     """The size of `text` in UTF-8 if it is its own line, as most titles are, or else 0."""
     if text is None or not 0 < len(text) <= max_bytes or text[0] in "#-=_\xa0\u200b":
         return 0
-    cdef int kind = PyUnicode_KIND(text), found = 0, last = BLANK, this
+    cdef int kind = PyUnicode_KIND(text), found = 0, twice = 0, last = BLANK, this
     cdef void* data = PyUnicode_DATA(text)
     cdef Index at, size = len(text)
-    if kind == 1:
-        for at in range(len(text)):
+    if is_ascii(<Ref>text):
+        for at in range(size):
             this = CLASSES[(<unsigned char*>data)[at]]
-            found, last = found | this & (last | ~BLANK), this
-            size += (<unsigned char*>data)[at] >> 7
+            found, twice, last = found | this, twice | this & last, this
     else:
         for at in range(len(text)):
             this = class_of(PyUnicode_READ(kind, data, at))
-            found, last = found | this & (last | ~BLANK), this
+            found, twice, last = found | this, twice | this & last, this
             size += utf8_size(PyUnicode_READ(kind, data, at)) - 1
-    return 0 if found & ~BANG or last == BLANK or size > max_bytes else size
+    return 0 if found & (UNSAFE | MARK) or (twice | last) & BLANK or size > max_bytes else size
 
 
 cdef inline void owe(Line* line, Py_UCS4 ch) noexcept:

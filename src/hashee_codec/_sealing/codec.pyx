@@ -7,6 +7,7 @@ from libc.math cimport ceil
 from hashee_codec._artifact.card cimport Checked, envelope, flag_argument, new_check, text_argument
 from hashee_codec._artifact.check cimport WRITING
 from hashee_codec._artifact.oneline cimport harmless_line
+from hashee_codec._json.capi cimport is_text
 from hashee_codec._json.reader cimport private_copy
 from hashee_codec._json.writer cimport canonical
 from hashee_codec._limits cimport Limits, clock_of, limits_of, read_clock
@@ -179,11 +180,11 @@ Seals and opens the frames of one conversation. Threads may share one.
 
     cpdef _open(self, Header header):
         cdef FrameKey key = self.fixed_key
-        if header.type == "push":
+        if is_text(header.type, "push"):
             header.conversation_id = self.conversation_id
         elif header.conversation_id != self.conversation_id:
             raise OpenError("wrong_conversation", "this frame belongs to another conversation")
-        elif header.type == "group_grant":
+        elif is_text(header.type, "group_grant"):
             raise OpenError("wrong_type", "this frame grants a group's key; pass it to Group.accept")
         key = _frame_key(self.sealer.opening_key(header)) if key is None else named_key(key, header.key_id)
         return read_message(header, decrypt(header, key), self.limits)
@@ -191,12 +192,12 @@ Seals and opens the frames of one conversation. Threads may share one.
     cdef inline double _now(self) except -1:
         return system_time() if self.clock is None else read_clock(self.clock)
 
-    cdef Header _header(self, str type, str artifact_id, long long revision):
+    cdef inline Header _header(self, str type, str artifact_id, long long revision):
         if self.sender_id is None:
             raise invalid("invalid_argument", "", "this Codec has no sender_id, so it can only open frames")
         return new_header(type, self.conversation_id, self.sender_id, artifact_id, revision)
 
-    cdef Frame _seal_card(
+    cdef inline Frame _seal_card(
         self, Header header, Checked card, object artifact, str title, str summary, bint forwardable, double now
     ):
         plaintext = envelope(card, artifact, title, summary, forwardable)
@@ -214,11 +215,11 @@ Seals and opens the frames of one conversation. Threads may share one.
         frame.preview = preview
         return frame
 
-    cdef Frame _seal(self, Header header, bytes plaintext, double now):
+    cdef inline Frame _seal(self, Header header, bytes plaintext, double now):
         """`now` is needed only where the header has no artifact id yet."""
         return seal_frame(header, self._key(self.sealer), plaintext, now, self.limits.max_frame_bytes)
 
-    cdef FrameKey _key(self, object sealer):
+    cdef inline FrameKey _key(self, object sealer):
         if self.fixed_key is not None:
             return self.fixed_key
         return _frame_key(sealer.sealing_key(self.conversation_id, self.sender_id))

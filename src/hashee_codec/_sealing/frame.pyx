@@ -97,7 +97,7 @@ cdef bytes _encrypted(Header header, FrameKey key, bytes plaintext):
     cdef Py_ssize_t size = len(plaintext) + TAG_BYTES
     cdef bytes data, text
     if size <= 2048:
-        text = b64encode(header.nonce + _ciphertext(header, key, plaintext))
+        text = b64encode(_joined(header.nonce, _ciphertext(header, key, plaintext)))
         data = _blank_frame(header, len(text))
         _write_end(_copy(_write_start(data, header), text, len(text)), header)
         return data
@@ -115,6 +115,13 @@ cdef inline bytes _ciphertext(Header header, FrameKey key, bytes plaintext):
     if type(ciphertext) is not bytes:
         raise invalid("invalid_argument", "", "the sealer's cipher must return bytes")
     return <bytes>ciphertext
+
+
+cdef inline bytes _joined(bytes nonce, bytes ciphertext):
+    """`+` on bytes goes through the buffer protocol, which costs more than the copy."""
+    cdef bytes both = new_bytes(NULL, NONCE_BYTES + len(ciphertext))
+    _copy(_copy(bytes_data(<Ref>both), nonce, NONCE_BYTES), ciphertext, len(ciphertext))
+    return both
 
 
 cdef bytes _unsigned(Header header, bytes ciphertext):

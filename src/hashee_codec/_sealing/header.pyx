@@ -3,18 +3,13 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from hashee_codec._json.capi cimport Ref, clear_error, int_value, str_data, str_length, str_utf8
+from hashee_codec._json.capi cimport Ref, clear_error, int_value, new_str, str_data, str_length, str_utf8
 from hashee_codec._json.output cimport Output, begin, end, finish, put, take
 from hashee_codec._json.writer cimport write_any, write_count, write_str
 
 from uuid import UUID
 
 from hashee_codec._errors import invalid
-
-
-cdef extern from "Python.h":
-    str new_str "PyUnicode_New"(Py_ssize_t, unsigned int)
-
 
 FORMAT = "hashee-codec/1"
 

@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 
 from hashee_codec._artifact.card cimport Checked, read_envelope, text_argument
 from hashee_codec._artifact.change cimport change_kind, check_change
-from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, is_text, new_bytes
 from hashee_codec._json.output cimport Output, begin, end, finish, put, take
 from hashee_codec._json.reader cimport check_parsed, clone, parse, private_copy
 from hashee_codec._json.writer cimport canonical, write_any, write_count, write_str
@@ -126,7 +126,7 @@ cdef object _not_an_object():
 cdef bytes change_plaintext(str kind, object value, Limits limits):
     """Checks and writes a caller's `updates`, `patch` or payload."""
     # No change but a patch can be larger than the card that it gives. A patch wraps values two deeper.
-    cdef bint patch = kind == "patch"
+    cdef bint patch = is_text(kind, "patch")
     cdef Py_ssize_t limit = limits.max_frame_bytes if patch else limits.max_artifact_bytes
     cdef Output out
     cdef Byte* at = begin(&out, "the change", limit, limits.max_depth + 2 * patch)
@@ -136,7 +136,7 @@ cdef bytes change_plaintext(str kind, object value, Limits limits):
         plaintext = take(&out, put(&out, at, b"}"))
         # A change's form shows in its top levels, so cells that were converted cost no parse.
         value = value if out.converted > 2 else parse(plaintext)[kind]
-        if kind == "artifact" and type(value) is dict and "subtype" in <dict>value:
+        if is_text(kind, "artifact") and type(value) is dict and "subtype" in <dict>value:
             raise invalid("invalid_change", "/subtype", "this key must be a string")
         check_change(kind, value, "")
         return plaintext
@@ -201,7 +201,7 @@ cdef int _read_card(Message message, Header header, bytes plaintext, Limits limi
 
 
 cdef int _read_other(Message message, Header header, bytes plaintext, Limits limits) except -1:
-    cdef bint update = header.type == "artifact_update"
+    cdef bint update = is_text(header.type, "artifact_update")
     parsed = parse(plaintext)
     check_parsed(parsed, plaintext, limits.max_depth + (3 if update else 1), -1)
     if type(parsed) is not dict:
@@ -210,9 +210,9 @@ cdef int _read_other(Message message, Header header, bytes plaintext, Limits lim
     if update:
         kind = change_kind(content)
         check_change(kind, content[kind], "/" + kind)
-        if kind == "artifact" and "subtype" in content[kind]:
+        if is_text(kind, "artifact") and "subtype" in content[kind]:
             raise _disagrees("subtype")
-        if kind == "patch" and header.based_on_revision is None:
+        if is_text(kind, "patch") and header.based_on_revision is None:
             raise _disagrees("based_on_revision")
         message.change = content
     elif header.type == "artifact_response":

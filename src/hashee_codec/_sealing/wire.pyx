@@ -7,10 +7,12 @@ relay re-spaced or reordered, or that has escapes, is parsed and written again f
 from cpython.buffer cimport PyBUF_READ
 from cpython.memoryview cimport PyMemoryView_FromMemory
 from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint32_t
 from libc.string cimport memchr, memcmp, memcpy, strlen
 
-from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes, new_str, str_data
 from hashee_codec._json.reader cimport json_text, parse, string_end, utf8_of
+from hashee_codec._json.vector cimport copy16, lowest_bit
 from hashee_codec._json.writer cimport canonical
 from hashee_codec._limits cimport limits_of
 from hashee_codec._sealing.frame cimport Frame
@@ -33,6 +35,7 @@ cdef struct Cursor:
     bint rewritten
 
 cdef object b64decode = pybase64.b64decode
+cdef str CARD = "artifact", UPDATE = "artifact_update", EXPIRY = "artifact_expire", PUSH = "push"
 
 
 def inspect(data, *, limits=None):
@@ -69,7 +72,7 @@ cpdef Header read_frame(object data, Limits limits):
     if not decoded:
         raise malformed('"encrypted_payload" is not canonical base64 of a nonce and a ciphertext')
     header.size = size
-    if header.type == "push" and size > MAX_PUSH_BYTES:
+    if header.type is PUSH and size > MAX_PUSH_BYTES:
         raise too_large("the push", size, MAX_PUSH_BYTES)
     return header
 
@@ -174,13 +177,13 @@ cdef int _check_fields(Header header, bint has_payload) except -1:
     cdef bint based = header.based_on_revision is not None, dated = header.expires_at is not None
     cdef bint right = named == 4 and not (based or of_card or dated), rising = False
     cdef str kind = header.type
-    if kind == "artifact":
+    if kind is CARD:
         right = named == 4 and of_card == 2 and dated and not based
-    elif kind == "artifact_update":
+    elif kind is UPDATE:
         right, rising = named == 4, True
-    elif kind == "artifact_expire":
+    elif kind is EXPIRY:
         right, rising = named == 4 and not (based or of_card), True
-    elif kind == "push":
+    elif kind is PUSH:
         right = not (named or based or of_card or dated)
         header.conversation_id = header.sender_id = header.artifact_id = ""
         header.revision = 0
@@ -192,7 +195,7 @@ cdef int _check_fields(Header header, bint has_payload) except -1:
         raise malformed('"revision" must be above 0 and above "based_on_revision"')
     if header.revision and of_card and not rising:
         raise malformed("a new card has revision 0")
-    if header.subtype is None and (of_card or dated) and kind == "artifact_update":
+    if header.subtype is None and (of_card or dated) and kind is UPDATE:
         raise malformed('only an update with a whole card has "forwardable" and "expires_at"')
     return 0
 
@@ -227,7 +230,24 @@ cdef object _wrong(Cursor* rest, const char* name):
 
 
 cdef inline object _id(Cursor* rest, const char* name):
-    return _id_value(rest, name) if _take(rest, name) else None
+    return (_ascii_id(rest) or _id_value(rest, name)) if _take(rest, name) else None
+
+
+cdef str _ascii_id(Cursor* rest):
+    """The usual id, in which the first character that JSON marks is the closing quote. For any other, None."""
+    cdef Byte[16] unused
+    cdef const char* start = rest.at + 1
+    cdef Py_ssize_t size = 0
+    cdef uint32_t marks = 0
+    while not marks and size < 240 and rest.end - start > size + 16:
+        marks = copy16(unused, <const Byte*>start + size, 1)
+        size += lowest_bit(marks | 1 << 16)
+    if not marks or not size or rest.at[0] != c'"' or memcmp(start + size, b'",', 2) != 0:
+        return None
+    rest.at = start + size + 2
+    cdef str text = new_str(size, 127)
+    memcpy(str_data(<Ref>text), start, size)
+    return text
 
 
 cdef object _id_value(Cursor* rest, const char* name):
@@ -275,16 +295,16 @@ cdef inline object _type(Cursor* rest, const char* name):
     if not _take(rest, name):
         return None
     if _take(rest, b'"artifact"'):
-        return "artifact"
+        return CARD
     if _take(rest, b'"artifact_update"'):
-        return "artifact_update"
+        return UPDATE
     if _take(rest, b'"artifact_response"'):
         return "artifact_response"
     if _take(rest, b'"artifact_expire"'):
-        return "artifact_expire"
+        return EXPIRY
     if _take(rest, b'"group_grant"'):
         return "group_grant"
-    return "push" if _take(rest, b'"push"') else _wrong(rest, name)
+    return PUSH if _take(rest, b'"push"') else _wrong(rest, name)
 
 
 cdef inline object _wraps(Cursor* rest, const char* name):
