@@ -1,1 +1,1 @@
-"""Layer 4: a card's life, as its sender, its readers and a server each follow it."""
+"""Layer 4: a card's life, as its sender, its readers and a relay each follow it."""

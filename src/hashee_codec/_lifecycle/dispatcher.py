@@ -130,7 +130,7 @@ class Dispatcher:
         return self._run(step)
 
     def refused(self, frame: Frame, code: str) -> bool:
-        """Notes that the server will not take a frame. Returns False if a later one has replaced it."""
+        """Notes that the relay will not take a frame. Returns False if a later one has replaced it."""
 
         def step(table: Cards) -> bool:
             record = table.get(frame.artifact_id)

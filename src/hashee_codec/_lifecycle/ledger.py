@@ -1,4 +1,4 @@
-"""A server's check of each frame, with no key."""
+"""A relay's check of each frame, with no key."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Ledger:
         """Records a frame that may be relayed, or raises.
 
         `sender_id` is whom the relay has authenticated, and `conversation_id` where they posted it.
-        Whether they belong to that conversation is the server's to check.
+        Whether they belong to that conversation is the relay's to check.
         """
         self._check_claims(header, sender_id, conversation_id)
         self._cards.run(self._admit, header)

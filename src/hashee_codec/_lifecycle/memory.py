@@ -40,7 +40,7 @@ class MemoryTable:
         self._removed = 0
         self._live_counts: dict[str, int] = {}
         self._live: dict[str, Record] | None = None if scoped else {}
-        """A server rarely lists live cards, and spares each card this entry."""
+        """A relay rarely lists live cards, and spares each card this entry."""
         self._ended: dict[str, list[Record]] = {}
         """A heap for each scope and owner."""
         self._trimmed: dict[str, int] = {}

@@ -276,7 +276,7 @@ class Sender:
         pacing.schedule(table, record, self.limits)
 
     def give_up(self, table: Cards, record: SentCard) -> None:
-        """Ends a card that the server says has ended."""
+        """Ends a card that the relay says has ended."""
         if record.state == LIVE:
             table.end(record, EXPIRED)
         self.settle(table, record)

@@ -33,7 +33,7 @@ ROLLING = "rolling"
 FINAL = "final"
 """It is due at once, and may take the last update."""
 STALLED = "stalled"
-"""The server has refused it, so it goes only when asked for."""
+"""The relay has refused it, so it goes only when asked for."""
 
 _MEMBERS: dict[str, Any] = {
     **dict.fromkeys(["began_at", "revised_at", "sent_at", "interval"], NUMBER),

@@ -25,7 +25,7 @@ Observer = TypeVar("Observer", bound=Callable[[str | bytes, hc.CodecError | None
 T = TypeVar("T")
 
 CATCH_UP_SECONDS = 5
-"""How long a repeated `ask` whose time has run out still waits for an answer that is on the server."""
+"""How long a repeated `ask` whose time has run out still waits for an answer that is on the relay."""
 
 
 class Agent:

@@ -72,7 +72,7 @@ class HttpTransport:
                     for entry in entries:
                         self._take(entry, receive)
                     polls = backoff()
-                    if self._cursor == before:  # a server that ignores `wait` must not be polled flat out
+                    if self._cursor == before:  # a relay that ignores `wait` must not be polled flat out
                         await asyncio.sleep(min(until - now(), 1))
                 except Unavailable as error:
                     await asyncio.sleep(error.retry_after or next(polls))
@@ -121,7 +121,7 @@ class HttpTransport:
             await socket.close()
 
     async def _ask(self, socket: aiohttp.ClientWebSocketResponse, frame: bytes) -> Any:
-        """The server's reply, or None if the socket failed first. Replies come in the order of the frames."""
+        """The relay's reply, or None if the socket failed first. Replies come in the order of the frames."""
         reply = asyncio.get_running_loop().create_future()
         self._replies.append(reply)
         with suppress(*_BROKEN):
@@ -186,7 +186,7 @@ async def _refuse_redirect(*_: object) -> None:
 
 
 def _retry_after(response: aiohttp.ClientResponse) -> float | None:
-    """The header's seconds, or its date measured against the server's own clock."""
+    """The header's seconds, or its date measured against the relay's own clock."""
     header = response.headers.get("Retry-After", "")
     if header.isdecimal():
         return float(header)

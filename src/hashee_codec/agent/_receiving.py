@@ -128,7 +128,7 @@ class Receiver:
                 await pause(self.wake, POLL_SECONDS if self._cards.stored else None)
 
     def _has_turn(self) -> bool:
-        """While closing, what the server will give again is left to the next Agent."""
+        """While closing, what the relay will give again is left to the next Agent."""
         waiting = self._backlog.in_turn
         return bool(self.handlers and waiting and not (self.closing and waiting[0].cursor is not None))
 

@@ -1,4 +1,4 @@
-"""Carries the Outbox's frames to the server. The Outbox decides what is due, and records what arrived."""
+"""Carries the Outbox's frames to the relay. The Outbox decides what is due, and records what arrived."""
 
 import asyncio
 import logging

@@ -28,7 +28,7 @@ class Receive(Protocol):
 class Transport(Protocol):
     """Carries the frames of one conversation.
 
-    One whose server numbers its frames also has `resume(cursor)`, after which the next `listen` begins
+    One whose relay numbers its frames also has `resume(cursor)`, after which the next `listen` begins
     with the frame that follows that cursor.
     """
 
