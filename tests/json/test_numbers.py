@@ -1,7 +1,7 @@
 """Each of the writer's short cuts for numbers gives the bytes that `rfc8785` gives."""
 
 from decimal import Decimal
-from math import inf, nextafter
+from math import inf, nan, nextafter
 from random import Random
 
 import pytest
@@ -51,6 +51,21 @@ def test_computed_floats_land_in_their_places(count):
     rows = [[row["x"], row["note"], 2**40, row["x"]] for row in value]
     for each in (value, rows, [cell for row in rows for cell in row]):
         assert hc.dumps(each) == rfc8785.dumps(each)
+
+
+@pytest.mark.parametrize("count", [31, 32, 33, 128, 129, 130, 137, 300])
+def test_a_series_of_computed_floats_with_something_else_at_each_place(count):
+    """orjson writes such a series whole, up to a value that it would spell in another way."""
+    random = Random(count)
+    series = [random.uniform(-9, 9) for _ in range(count)]
+    written = rfc8785.dumps(series)[1:-1].split(b",")
+    for other in (5.0, -0.0, 0.5, 4.8e-6, 1 / 3e7, 1e15 + 0.5, 1.5e17, 1e21, 7, None, "é", [1 / 3]):
+        for at in range(count):
+            expected = b",".join([*written[:at], rfc8785.dumps(other), *written[at + 1 :]])
+            assert hc.dumps([*series[:at], other, *series[at + 1 :]]) == b"[%s]" % expected
+    for at in range(count):
+        for bad in (inf, nan):
+            assert problems(hc.dumps, [*series[:at], bad, *series[at + 1 :]]) == [("not_finite", f"/{at}")]
 
 
 def test_a_decimal_is_written_as_its_float_or_refused():

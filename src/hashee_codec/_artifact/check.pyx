@@ -9,18 +9,18 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from hashee_codec._artifact.fields cimport (
-    Fields, has, may_repeat, member, open_fields, refuse_member, settled, type_in_json,
+    Fields, has, may_repeat, member, open_fields, refuse_member, settled, type_in_json, visit, visit_members,
 )
 from hashee_codec._artifact.shape cimport Field, Kind, Words, comparable, has_allowed_start, is_slip, word_index
 from hashee_codec._json.capi cimport (
     FALSE, NONE, TRUE, Ref, array_length, bytes_data, is_array, is_dict, is_str, new_bytes, str_length,
 )
 from hashee_codec._json.output cimport Level, close_gaps, convert, path_of, put_bytes, refuse, reserve
-from hashee_codec._json.reader cimport is_surely_same, same
+from hashee_codec._json.reader cimport is_surely_same, same, skim
 from hashee_codec._json.vector cimport lowest_bit
 from hashee_codec._json.writer cimport (
-    ARRAY_TYPE, FOREIGN, OBJECT, JsonType, Members, close_array, close_object, open_array, open_object, write_any,
-    write_close, write_item_start, write_key, write_members, write_row, write_str,
+    ARRAY_TYPE, FOREIGN, OBJECT, JsonType, Members, close_array, close_object, open_array, open_object, write_close,
+    write_item_start, write_key, write_row, write_str,
 )
 
 from hashee_codec._artifact import rules, wording
@@ -72,7 +72,7 @@ cdef Byte* write_artifact(Checker checker, Output* out, Byte* at, object artifac
 
 
 cdef Byte* _write_wrong(Output* out, Byte* at, object value, str expected) except NULL:
-    at = write_any(out, at, <Ref>value)  # for its size, and for its own problems, which go first
+    at = visit(out, at, <Ref>value)  # for its size, and for its own problems, which go first
     refuse(out, None, wording.wrong_type, (expected, value))
     return at
 
@@ -82,7 +82,7 @@ cdef Byte* _write_fields(Checker checker, Byte* at, Fields* fields, Shape shape,
     cdef Output* out = checker.out
     cdef Level* level = &fields.members.level
     cdef uint64_t left = fields.present, present = fields.present, nulls = 0
-    cdef Py_ssize_t place
+    cdef Py_ssize_t place, index, size
     cdef Ref value, field
     cdef Ref identity = NONE
     cdef const char* written
@@ -101,19 +101,22 @@ cdef Byte* _write_fields(Checker checker, Byte* at, Fields* fields, Shape shape,
         if fields.all_named:
             name = lowest_bit(left)
             left &= left - 1
-            level.index, written = fields.index_of[name], bytes_data(<Ref>WRITTEN_NAMES) + 32 * name
+            index, written = fields.index_of[name], bytes_data(<Ref>WRITTEN_NAMES) + 32 * name
+            value, size, field = level.values[index], written[31], shape.field_named[name]
+            level.index = index
             at = <Byte*>memcpy(reserve(out, at, 0), written, 32)
             at[0] = c',' if place else c'{'
-            at += written[31]
+            at += size
         else:
-            at = write_key(out, at, &fields.members, place)
-            name = word_index(NAMES, level.keys[level.index])
-        field = shape.field_named[name] if name >= 0 else NULL
+            index = fields.members.order[place]
+            value, name = level.values[index], word_index(NAMES, level.keys[index])
+            field = shape.field_named[name] if name >= 0 else NULL
+            at = write_key(out, at, level, level.keys[index], index, not place)
         if field == NULL:
-            at = write_any(out, at, level.values[level.index])
+            at = visit(out, at, value)
             continue
-        at = _write_field(checker, at, fields, <Field>field, closed)
-        value = level.values[level.index]
+        at = _write_field(checker, at, fields, <Field>field, value, closed)
+        value = level.values[index]
         nulls |= <uint64_t>(value == NONE) << name
         if (<Field>field).unique:
             identity = value
@@ -130,19 +133,20 @@ cdef Byte* _write_fields(Checker checker, Byte* at, Fields* fields, Shape shape,
     return write_close(out, at, level.count, c'}')
 
 
-cdef inline Byte* _write_field(Checker checker, Byte* at, Fields* fields, Field field, bint closed) except NULL:
+cdef inline Byte* _write_field(
+    Checker checker, Byte* at, Fields* fields, Field field, Ref value, bint closed
+) except NULL:
     cdef Output* out = checker.out
     cdef Level* level = &fields.members.level
-    cdef Ref value = level.values[level.index]
     if is_str(value) and field.kind <= Kind.CHOICE:  # most fields
         if not out.skimming:
             at = write_str(out, at, value)
     elif field.kind == Kind.ANY or (field.kind == Kind.FLAG and (value == TRUE or value == FALSE)):
-        return write_any(out, at, value)
+        return visit(out, at, value)
     else:
         value = settled(out, level, level.index)
         if not type_in_json(out, value) & field.types:
-            at = write_any(out, at, value)
+            at = visit(out, at, value)
             if value != NONE or field.required:
                 refuse(out, None, wording.wrong_kind, (field, <object>value))
             return at
@@ -150,7 +154,7 @@ cdef inline Byte* _write_field(Checker checker, Byte* at, Fields* fields, Field 
             refuse(out, None, wording.nothing_to_choose, ())
         if field.kind >= Kind.TEXTS:
             return _write_nested(checker, at, fields, field, closed)
-        at = write_any(out, at, value)
+        at = visit(out, at, value)
     if field.kind != Kind.TEXT:
         _check_scalar(checker, fields, field, <object>value)
     return at
@@ -197,7 +201,7 @@ cdef Byte* _write_nested(Checker checker, Byte* at, Fields* parent, Field field,
     elif field.kind == Kind.OPTIONS and checker.mode != READING:
         beside = member(out, parent, VALUE)
     elif field.kind == Kind.ROWS and checker.columns is None:  # that fault is reported where it lies
-        return write_any(out, at, value)
+        return visit(out, at, value)
     open_array(out, &level, value, value)
     try:
         if field.kind == Kind.ROWS:
@@ -358,7 +362,7 @@ cdef Byte* _write_rows(Output* out, Byte* at, Level* level, list columns) except
             converted = convert(out, row)
             row, kind = <Ref>converted, type_in_json(out, <Ref>converted)
         if kind == ARRAY_TYPE and array_length(row) == width:
-            at = write_row(out, at, row)
+            at = at if out.skimming and skim(out, row, level.depth) else write_row(out, at, row)
         elif kind == OBJECT:
             if names is None:
                 names = {name for name in columns if type(name) is str}
@@ -385,6 +389,6 @@ cdef inline Byte* _write_keyed_row(Output* out, Byte* at, Ref row, set names, Py
                 if <object>members.level.keys[index] not in names:
                     stamp[0] = -1
                     refuse_member(out, &members.level, index, wording.unknown_column, ())
-        return write_members(out, at, &members)
+        return visit_members(out, at, &members)
     finally:
         close_object(out, &members)

@@ -8,8 +8,9 @@ from hashee_codec._json.capi cimport (
     NONE, Byte, Ref, array_items, disown, is_dict, is_str, own, str_data, str_length, str_width,
 )
 from hashee_codec._json.output cimport Level, Output, convert, refuse, step_out
+from hashee_codec._json.reader cimport skim
 from hashee_codec._json.writer cimport (
-    FOREIGN, OBJECT, STRING, JsonType, Members, json_type, open_unordered, order_members,
+    FOREIGN, OBJECT, STRING, JsonType, Members, json_type, open_unordered, order_members, write_any, write_members,
 )
 
 
@@ -71,6 +72,20 @@ cdef inline Ref settled(Output* out, Level* level, Py_ssize_t index) except NULL
     own(<Ref>plain)
     disown(value)
     return <Ref>plain
+
+
+cdef inline Byte* visit(Output* out, Byte* at, Ref value) except NULL:
+    """Writes a value with no rules of its own. A parsed one is written only if a skim fails, to find its problems."""
+    if out.skimming and skim(out, value, out.level.depth if out.level else 0):
+        return at
+    return write_any(out, at, value)
+
+
+cdef inline Byte* visit_members(Output* out, Byte* at, Members* members) except NULL:
+    cdef Py_ssize_t index = 0
+    while out.skimming and index < members.level.count and skim(out, members.level.values[index], members.level.depth):
+        index += 1
+    return at if out.skimming and index == members.level.count else write_members(out, at, members)
 
 
 cdef inline int refuse_member(Output* out, Level* level, Py_ssize_t index, object wording, tuple facts) except -1:

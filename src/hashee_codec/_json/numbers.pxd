@@ -99,6 +99,11 @@ cdef inline bint has_other_exponent(double number) noexcept:
     return 1e-6 <= fabs(number) < 1e-5 or 1e16 <= fabs(number) < 1e21
 
 
+cdef inline bint is_spelled_alike(double number) noexcept:
+    """Whether this is a fraction that orjson writes just as JavaScript does."""
+    return fabs(number) < 1e15 and number != <double><int64_t>number and not has_other_exponent(number)
+
+
 cdef inline Byte* spell_without_exponent(Byte* out, const Byte* text, const Byte* end) noexcept:
     """Writes 4.8e-6 as 0.0000048, and 1.5e+17 as 150000000000000000."""
     cdef bint small = end[-2] == c'-'

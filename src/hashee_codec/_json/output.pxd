@@ -1,10 +1,11 @@
 # The state of one write. `output.pyx` keeps its bytes, its open containers and its problems;
 # `writer.pyx` walks values with them.
 
+from libc.math cimport isfinite
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, strlen
 
-from hashee_codec._json.capi cimport Byte, Ref, own
+from hashee_codec._json.capi cimport Byte, Ref, float_value, own
 
 
 cdef extern from *:
@@ -76,6 +77,7 @@ cdef Byte* begin(Output* out, str what, Py_ssize_t limit, Py_ssize_t max_depth) 
 cdef void end(Output* out) noexcept
 cdef Byte* grow(Output* out, Byte* at, Py_ssize_t size) except NULL
 cdef Byte* fill_gaps(Output* out, Byte* at) except NULL
+cdef Byte* write_series(Output* out, Byte* at, Level* level) except NULL
 cdef Byte* finish(Output* out, Byte* at, Py_ssize_t skipped) except NULL
 cdef bytes take(Output* out, Byte* at)
 
@@ -104,9 +106,11 @@ cdef inline Byte* put(Output* out, Byte* at, const char* literal) except NULL:
 
 
 cdef inline Byte* leave_gap(Output* out, Byte* at, Ref number) noexcept:
-    """For a finite float that orjson will spell. The batch must have room."""
-    out.floats[out.float_count], out.gaps[out.float_count] = number, at - out.start
-    out.float_count += 1
+    """For a float that orjson will spell. Returns NULL if the batch is full, or the float is not finite."""
+    cdef Py_ssize_t count = out.float_count
+    if count == FLOAT_BATCH or not isfinite(float_value(number)):
+        return NULL
+    out.floats[count], out.gaps[count], out.float_count = number, at - out.start, count + 1
     own(number)
     return at + FLOAT_GAP
 

@@ -13,9 +13,9 @@ from libc.string cimport memcpy, memmove, memset
 
 from hashee_codec._json.capi cimport (
     array_items, array_length, bytes_data, dict_next, disown, float_value, is_any_dict, is_any_list, is_any_str,
-    is_any_tuple, new_bytes, own, pause_collector, references, resize_bytes, restore_collector, str_length,
+    is_any_tuple, is_float, new_bytes, own, pause_collector, references, resize_bytes, restore_collector, str_length,
 )
-from hashee_codec._json.numbers cimport has_other_exponent, spell_without_exponent
+from hashee_codec._json.numbers cimport has_other_exponent, is_spelled_alike, spell_without_exponent
 from hashee_codec._json.vector cimport load8, lowest_bit
 
 from enum import Enum
@@ -121,6 +121,28 @@ cdef Byte* fill_gaps(Output* out, Byte* at) except NULL:
             memmove(to, after, size)
         to += size
     return to
+
+
+cdef Byte* write_series(Output* out, Byte* at, Level* level) except NULL:
+    """Has orjson write the floats that come next in an open array, commas and all, if there are enough of them.
+
+    `level.index` moves past them. The array's last item is never among them.
+    """
+    cdef Ref* items = level.values + level.index
+    cdef Py_ssize_t index, count = 0, most = min(level.count - level.index - 1, FLOAT_BATCH)
+    while count < most and is_float(items[count]) and is_spelled_alike(float_value(items[count])):
+        count += 1
+    if count < 8:
+        return at
+    cdef list floats = PyList_New(count)
+    for index in range(count):
+        own(items[index])
+        array_items(<Ref>floats)[index] = items[index]
+    cdef bytes spelled = dumps(floats)
+    at = put_bytes(out, at, <const char*>spelled + 1, len(spelled) - 1)
+    at[-1] = c','
+    level.index += count
+    return at
 
 
 cdef inline Py_ssize_t _find_comma(const Byte* text) noexcept:

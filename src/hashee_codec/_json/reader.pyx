@@ -4,6 +4,7 @@ A value is *plain* if it is made of exact dicts with str keys, lists, tuples, st
 """
 
 from cpython.object cimport Py_EQ
+from libc.math cimport fabs
 from libc.string cimport memchr
 
 from hashee_codec._json.capi cimport (
@@ -11,8 +12,8 @@ from hashee_codec._json.capi cimport (
     int_as_double, is_array, is_dict, is_float, is_int, is_safe_int, is_small_int, is_str, pause_collector,
     restore_collector, same_text, small_int_value, str_length, str_utf8,
 )
-from hashee_codec._json.output cimport PLAIN, Output, begin, end, finish, take
-from hashee_codec._json.writer cimport skim, write_any, written
+from hashee_codec._json.output cimport PLAIN, begin, end, finish, take
+from hashee_codec._json.writer cimport write_any, written
 from hashee_codec._limits cimport Limits, limits_of
 
 import orjson
@@ -131,6 +132,45 @@ cdef int check_parsed(object value, object text, Py_ssize_t max_depth, Py_ssize_
     if not sound:
         written(value, None, "the JSON", 1LL << 40, max_depth)
     return check_long_integers(text, max_depth) if out.rounded or not sound else 0
+
+
+cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept:
+    """Whether a parsed value, which lies inside `depth` containers, is within the depth and has exact numbers."""
+    return _skim(out, value, depth)
+
+
+cdef inline bint _skim(Output* out, Ref value, Py_ssize_t depth) noexcept:
+    cdef long long number
+    cdef double size
+    if is_str(value):
+        return True
+    if is_int(value):
+        return is_small_int(value) or is_safe_int(value, &number)
+    if is_float(value):
+        size = fabs(float_value(value))
+        if not 0.01 <= size < 1e18 or size == <double><long long>size:  # as 1e-6 and 1e20 are
+            out.stretch += 4 if size < 1 else 17
+            out.rounded |= size >= 9.2e18
+        return True
+    return not (is_dict(value) or is_array(value)) or _skim_container(out, value, depth + 1)
+
+
+cdef bint _skim_container(Output* out, Ref value, Py_ssize_t depth) noexcept:
+    cdef Py_ssize_t _, position = 0
+    cdef Ref item
+    if depth > out.max_depth or depth == out.cell_depth:
+        return False
+    if is_dict(value):
+        out.members += dict_length(value)
+        for _ in range(dict_length(value)):
+            dict_next(value, &position, NULL, &item)
+            if not _skim(out, item, depth):
+                return False
+    else:
+        for item in array_items(value)[: array_length(value)]:
+            if not _skim(out, item, depth):
+                return False
+    return True
 
 
 cdef int check_long_integers(object text, Py_ssize_t max_depth) except -1:

@@ -34,7 +34,6 @@ cdef int open_unordered(Output* out, Members* members, Ref value, Ref origin) ex
 cdef int order_members(Output* out, Members* members, Ref value) except -1
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1
 cdef Byte* write_members(Output* out, Byte* at, Members* members) except NULL
-cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept
 cdef bytes written(object value, object default, str what, Py_ssize_t limit, Py_ssize_t max_depth)
 cpdef bytes canonical(object value)
 
@@ -74,16 +73,15 @@ cdef inline void close_object(Output* out, Members* members) noexcept:
         PyMem_Free(members.level.keys)
 
 
-cdef inline Byte* write_key(Output* out, Byte* at, Members* members, Py_ssize_t place) except NULL:
-    """Takes in hand the member at `place` in canonical order, and writes what goes before its value."""
-    cdef Ref key = members.level.keys[members.order[place]]
+cdef inline Byte* write_key(Output* out, Byte* at, Level* level, Ref key, Py_ssize_t index, bint first) except NULL:
+    """Takes in hand the member with this key and index, and writes what goes before its value."""
     at = reserve(out, at, 0)
-    at[0] = c',' if place else c'{'
     cdef Byte* after = spell_brief_str(at + 1, key)
+    at[0] = c'{' if first else c','
     if not after:
-        members.level.index = -1  # a key's problem is its object's
+        level.index = -1  # a key's problem is its object's
         after = reserve(out, write_long_str(out, at + 1, key), 0)
-    members.level.index = members.order[place]
+    level.index = index
     after[0] = c':'
     return after + 1
 

@@ -4,7 +4,7 @@
 from cpython cimport datetime as dt
 from cpython.mem cimport PyMem_Malloc
 from cpython.object cimport PyTypeObject
-from libc.math cimport fabs, isfinite
+from libc.math cimport isfinite
 from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport (
@@ -15,7 +15,7 @@ from hashee_codec._json.capi cimport (
 from hashee_codec._json.numbers cimport prepare_numbers, spell_decimal_text, spell_integer, spell_short_decimal
 from hashee_codec._json.order cimport find_order
 from hashee_codec._json.output cimport (
-    FLOAT_BATCH, begin, convert, end, fill_gaps, finish, known_value, leave_gap, overflow, refuse, step_out, take,
+    begin, convert, end, fill_gaps, finish, known_value, leave_gap, overflow, refuse, step_out, take, write_series,
 )
 from hashee_codec._json.stamps cimport spell_clock, spell_date, spell_offset, spell_uuid
 from hashee_codec._json.text cimport prepare_text, spell_chars, spell_few_chars
@@ -75,16 +75,11 @@ cdef bytes written(object value, object default, str what, Py_ssize_t limit, Py_
 
 
 cdef Byte* write_any(Output* out, Byte* at, Ref value) except NULL:
-    # What does not pass a skim is written after all, which finds its problems.
-    if out.skimming and skim(out, value, out.level.depth if out.level else 0):
-        return at
     return _write(out, reserve(out, at, 0), value)
 
 
 cdef Byte* write_row(Output* out, Byte* at, Ref array) except NULL:
     """As `write_any`, for an array that has room to open."""
-    if out.skimming and _skim_container(out, array, out.level.depth + 1):
-        return at
     return _write_array(out, at, array)
 
 
@@ -94,31 +89,31 @@ cdef Byte* write_count(Output* out, Byte* at, long long count) except NULL:
 
 cdef inline Byte* _write(Output* out, Byte* at, Ref value) except NULL:
     """The caller has checked for room."""
-    cdef Byte* after = _spell_brief(at, value)
+    cdef Byte* after = _spell_brief(out, at, value)
     return after if after else _write_rest(out, at, value)
 
 
-cdef inline Byte* _spell_brief(Byte* at, Ref value) noexcept:
+cdef inline Byte* _spell_brief(Output* out, Byte* at, Ref value) noexcept:
     """Writes the scalars that make up most of any card. Returns NULL for anything else."""
+    cdef Byte* after
     if is_str(value):
         return spell_brief_str(at, value)
     if is_int(value):
         return spell_integer(at, small_int_value(value)) if is_small_int(value) else NULL
     if is_float(value):
-        return spell_short_decimal(at, float_value(value))
+        after = spell_short_decimal(at, float_value(value))
+        return after if after else leave_gap(out, at, value)
     if value == TRUE or value == FALSE or value == NONE:
         memcpy(at, <const char*>b"true    false   null    " + 8 * (value == FALSE) + 16 * (value == NONE), 8)
         return at + 4 + (value == FALSE)
     return NULL
 
 
-cdef Byte* _spell_rarer(Output* out, Byte* at, Ref value) noexcept:
+cdef Byte* _spell_rarer(Byte* at, Ref value) noexcept:
     """As `_spell_brief`, for the other scalars that need no more room and cannot be refused."""
     cdef long long number
     if is_str(value):
         return spell_few_chars(at, value) if str_length(value) < 16 else NULL
-    if is_float(value) and isfinite(float_value(value)) and out.float_count < FLOAT_BATCH:
-        return leave_gap(out, at, value)
     return spell_integer(at, number) if is_int(value) and is_safe_int(value, &number) else NULL
 
 
@@ -127,7 +122,7 @@ cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
         return _write_object(out, at, value, value)
     if is_array(value):
         return _write_array(out, at, value)
-    cdef Byte* after = _spell_rarer(out, at, value)
+    cdef Byte* after = _spell_rarer(at, value)
     if after:
         return after
     if is_str(value):
@@ -197,7 +192,7 @@ cdef JsonType json_type(Output* out, Ref value) noexcept:
 cdef Byte* _write_other(Output* out, Byte* at, Ref value) except NULL:
     global decimal_type, named_zone, named_offset
     cdef Ref known = known_value(out, value)
-    cdef Byte* after = _spell_standard(at, <object>value) if known == NULL else _spell_brief(at, known)
+    cdef Byte* after = _spell_standard(at, <object>value) if known == NULL else _spell_brief(out, at, known)
     if after:
         out.converted = min(out.converted, out.level.depth if out.level else 0)
         return after
@@ -256,35 +251,49 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
 
 cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
     """Most arrays hold only scalars, and those are written without being opened."""
-    cdef Py_ssize_t index = 0, count = array_length(value), depth = out.level.depth + 1 if out.level else 1
+    cdef Py_ssize_t index, count = array_length(value), depth = out.level.depth + 1 if out.level else 1
     cdef Ref* items = array_items(value)
-    cdef Byte* full = out.full if count and depth <= out.max_depth and depth != out.cell_depth else out.start
     cdef Byte* after
     at[0] = c'['
-    while at < full:
-        after = _spell_brief(at + 1, items[index])
+    if not count or depth > out.max_depth or depth == out.cell_depth or _is_series(items, count):
+        return _write_items(out, at + 1, value, value, 0)
+    for index in range(count):
+        after = _spell_brief(out, at + 1, items[index])
         if not after:
-            after = _spell_rarer(out, at + 1, items[index])
+            after = _spell_rarer(at + 1, items[index])
         if not after:
-            break
-        at, index = after, index + 1
-        if index == count:
-            at[0] = c']'
-            return at + 1
+            return _write_items(out, at + 1, value, value, index)
+        at = reserve(out, after, 0)
         at[0] = c','
-    return _write_items(out, at + 1, value, value, index)
+    at[0] = c']'
+    return at + 1
+
+
+cdef inline bint _is_series(Ref* items, Py_ssize_t count) noexcept:
+    """Whether a long array seems to hold computed floats, to judge by three of them."""
+    cdef Byte[48] unused
+    cdef Py_ssize_t index
+    for index in range(1, 4):
+        if count < 32 or not is_float(items[index * count // 4]):
+            return False
+        if spell_short_decimal(unused, float_value(items[index * count // 4])):
+            return False
+    return True
 
 
 cdef Byte* _write_items(Output* out, Byte* at, Ref value, Ref origin, Py_ssize_t done) except NULL:
     cdef Level level
-    cdef Py_ssize_t index
     open_array(out, &level, value, origin)
+    cdef bint series = _is_series(level.values, level.count)
     try:
-        for index in range(done, level.count):
-            level.index = index
-            at = _write(out, reserve(out, at, 0), level.values[index])
+        while done < level.count:
+            level.index = done
+            if series:
+                at = write_series(out, at, &level)
+                done = level.index
+            at = _write(out, reserve(out, at, 0), level.values[done])
             at[0] = c','
-            at += 1
+            at, done = at + 1, done + 1
         return write_close(out, at - 1, level.count, c']')
     finally:
         close_array(out, &level)
@@ -300,21 +309,25 @@ cdef Byte* _write_object(Output* out, Byte* at, Ref value, Ref origin) except NU
 
 
 cdef Byte* write_members(Output* out, Byte* at, Members* members) except NULL:
-    cdef Py_ssize_t index = 0
-    if out.skimming:
-        while index < members.level.count and skim(out, members.level.values[index], members.level.depth):
-            index += 1
-        if index == members.level.count:
-            return at
     return _write_members(out, at, members)
 
 
 cdef inline Byte* _write_members(Output* out, Byte* at, Members* members) except NULL:
-    cdef Py_ssize_t place
-    for place in range(members.level.count):
-        at = write_key(out, at, members, place)
-        at = _write(out, at, members.level.values[members.order[place]])
-    return write_close(out, at, members.level.count, c'}')
+    """Each key is fetched a turn early, as a load that follows the writes may have to wait for them."""
+    cdef Level* level = &members.level
+    cdef Py_ssize_t place, index, following = 0, count = level.count
+    cdef Py_ssize_t* order = members.order
+    cdef Ref* keys = level.keys
+    cdef Ref key, value, next_key = NULL
+    if count:
+        following = order[0]
+        next_key = keys[following]
+    for place in range(count):
+        index, key, value = following, next_key, keys[count + following]
+        following = order[min(place + 1, count - 1)]
+        next_key = keys[following]
+        at = _write(out, write_key(out, at, level, key, index, not place), value)
+    return write_close(out, at, count, c'}')
 
 
 cdef int open_object(Output* out, Members* members, Ref value, Ref origin) except -1:
@@ -362,42 +375,3 @@ cdef int order_members(Output* out, Members* members, Ref value) except -1:
     except BaseException:
         close_object(out, members)
         raise
-
-
-cdef bint skim(Output* out, Ref value, Py_ssize_t depth) noexcept:
-    """Whether a parsed value, which lies inside `depth` containers, is within the depth and has exact numbers."""
-    return _skim(out, value, depth)
-
-
-cdef inline bint _skim(Output* out, Ref value, Py_ssize_t depth) noexcept:
-    cdef long long number
-    cdef double size
-    if is_str(value):
-        return True
-    if is_int(value):
-        return is_small_int(value) or is_safe_int(value, &number)
-    if is_float(value):
-        size = fabs(float_value(value))
-        if not 0.01 <= size < 1e18 or size == <double><long long>size:  # as 1e-6 and 1e20 are
-            out.stretch += 4 if size < 1 else 17
-            out.rounded |= size >= 9.2e18
-        return True
-    return not (is_dict(value) or is_array(value)) or _skim_container(out, value, depth + 1)
-
-
-cdef bint _skim_container(Output* out, Ref value, Py_ssize_t depth) noexcept:
-    cdef Py_ssize_t _, position = 0
-    cdef Ref item
-    if depth > out.max_depth or depth == out.cell_depth:
-        return False
-    if is_dict(value):
-        out.members += dict_length(value)
-        for _ in range(dict_length(value)):
-            dict_next(value, &position, NULL, &item)
-            if not _skim(out, item, depth):
-                return False
-    else:
-        for item in array_items(value)[: array_length(value)]:
-            if not _skim(out, item, depth):
-                return False
-    return True
