@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from hashee_codec._json.capi cimport Byte
-from hashee_codec._json.vector cimport highest_bit, lowest_bit, store8
+from hashee_codec._json.vector cimport highest_bit, store8
 
 
 cdef extern from *:
@@ -40,9 +40,10 @@ cdef inline uint64_t _eight_digits(uint64_t number) noexcept:
 
 
 cdef inline Byte* _spell_up_to_eight(Byte* out, uint64_t number) noexcept:
-    cdef uint64_t digits = _eight_digits(number)
-    cdef int zeros = lowest_bit(digits | (1ULL << 56)) >> 3
-    store8(out, (digits | 0x3030303030303030ULL) >> (8 * zeros))
+    # Counted from the number, not its digits, so that what is written next need not wait for those.
+    cdef int zeros = (number < 10) + (number < 100) + (number < 1000) + (number < 10_000)
+    zeros += (number < 100_000) + (number < 1_000_000) + (number < 10_000_000)
+    store8(out, (_eight_digits(number) | 0x3030303030303030ULL) >> (8 * zeros))
     return out + 8 - zeros
 
 

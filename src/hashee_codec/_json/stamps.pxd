@@ -5,11 +5,13 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from hashee_codec._json.capi cimport Byte, Ref, int_digits, int_size, is_int
+from hashee_codec._json.numbers cimport small_numbers
 from hashee_codec._json.vector cimport reverse8, store8
 
 
 cdef inline Byte* _pair(Byte* out, unsigned int number, Byte before) noexcept:
-    out[0], out[1], out[2] = before, c'0' + number // 10, c'0' + number % 10
+    out[0] = before
+    memcpy(out + 1, small_numbers[100 + number] + 1, 2)
     return out + 3
 
 

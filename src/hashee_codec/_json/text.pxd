@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length, str_width
+from hashee_codec._json.capi cimport Byte, Ref, ascii_data, char_at, is_ascii, str_data, str_length
 from hashee_codec._json.vector cimport (
     copy16, encode_wide, escape_wide, has_wide, load8, lowest_bit, shuffles, spreads, store8,
 )
@@ -132,10 +132,9 @@ cdef inline Byte* spell_chars(Byte* out, const Byte* at, Py_ssize_t count, int w
     return out
 
 
-cdef inline Byte* spell_few_chars(Byte* out, Ref text) noexcept:
+cdef inline Byte* spell_few_chars(Byte* out, Ref text, int width) noexcept:
     """Writes a str that is too short for vectors, in quotes. Returns NULL at a surrogate."""
     cdef const void* data = str_data(text)
-    cdef int width = str_width(text)
     cdef Py_ssize_t index
     out[0] = c'"'
     out += 1

@@ -109,12 +109,20 @@ cdef inline Byte* _spell_brief(Output* out, Byte* at, Ref value) noexcept:
     return NULL
 
 
-cdef Byte* _spell_rarer(Byte* at, Ref value) noexcept:
+cdef inline Byte* _spell_rarer(Byte* at, Ref value) noexcept:
     """As `_spell_brief`, for the other scalars that need no more room and cannot be refused."""
+    return _spell_short_str(at, value) if is_str(value) else _spell_large_int(at, value) if is_int(value) else NULL
+
+
+cdef Byte* _spell_short_str(Byte* at, Ref text) noexcept:
+    if str_length(text) >= 16:
+        return NULL
+    return spell_few_chars(at, text, 2) if str_width(text) == 2 else spell_few_chars(at, text, str_width(text))
+
+
+cdef Byte* _spell_large_int(Byte* at, Ref value) noexcept:
     cdef long long number
-    if is_str(value):
-        return spell_few_chars(at, value) if str_length(value) < 16 else NULL
-    return spell_integer(at, number) if is_int(value) and is_safe_int(value, &number) else NULL
+    return spell_integer(at, number) if is_safe_int(value, &number) else NULL
 
 
 cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
@@ -137,7 +145,7 @@ cdef Byte* _write_rest(Output* out, Byte* at, Ref value) except NULL:
 
 cdef Byte* write_long_str(Output* out, Byte* at, Ref text) except NULL:
     """For any str that is not brief ASCII. The caller has checked for room."""
-    cdef Byte* after = spell_few_chars(at, text) if str_length(text) < 16 else NULL
+    cdef Byte* after = _spell_short_str(at, text)
     return after if after else _write_stretches(out, at, text)
 
 
