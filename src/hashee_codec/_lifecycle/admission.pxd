@@ -17,7 +17,7 @@ cdef class Admission:
     cpdef check_claims(self, object given, object sender_id, object conversation_id)
     cpdef admit(self, object table, Header header)
 
-    @cython.locals(expires_at=double, latest=double)
+    @cython.locals(expires_at=cython.longlong, latest=double, ending=cython.int)
     cdef _admit_card(self, object table, Header header)
     cdef _admit_grant(self, object table, Header header)
 

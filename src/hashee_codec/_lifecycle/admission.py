@@ -58,7 +58,8 @@ class Admission:
         if header.expires_at is not None:
             # Refused, not shortened: a card is remembered until its own header can no longer begin it.
             expires_at, latest = header.expires_at, table.now + CLOCK_SKEW
-            if expires_at > latest + limits.max_lifetime + (header.type == "artifact_expire"):
+            ending = header.type == "artifact_expire"
+            if expires_at > latest + limits.max_lifetime + ending:
                 message = f"a card may live {limits.max_lifetime:,} seconds here; shorten its ttl"
                 raise LifecycleError("lifetime_too_long", message, header.artifact_id)
         key = f"{header.conversation_id}\n{header.artifact_id}"

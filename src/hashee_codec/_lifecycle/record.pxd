@@ -7,6 +7,7 @@ cdef class Record:
     cdef public long long expires_at, revision, updates
     cdef public bytes seen
 
+    cdef bint _ends_before(self, Record other) except -1
     cpdef end(self, str state)
     cpdef dict places(self)
 

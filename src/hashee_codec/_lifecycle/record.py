@@ -41,6 +41,9 @@ class Record:
         """The start of the nonce of each of the latest frames."""
 
     def __lt__(self, other: Record) -> bool:
+        return self._ends_before(other)  # in which the compiler knows what `other` is
+
+    def _ends_before(self, other: Record) -> bool:
         return self.expires_at < other.expires_at
 
     @property

@@ -15,7 +15,7 @@ cpdef long long updates_left(Record record, Limits limits) except -1
 cpdef Record judge(object table, str key, Header header, Limits limits)
 
 
-@cython.locals(expires_at=double, now=double, aged=double, trimmed=double)
+@cython.locals(expires_at=cython.longlong, now=double, aged=cython.longlong, trimmed=cython.longlong)
 cdef str _why_not_begin(object table, str scope, Header header, Limits limits)
 cdef str _why_not_again(Record record, Header header)
 cpdef Record judge_response(object table, str scope, Header header)
