@@ -155,6 +155,11 @@ DATA = {
     ),
     "small integers": send(app("map", cells=[[rng.randrange(10) for _ in range(170)] for _ in range(170)])),
     "non-Latin text": send(blocks("result", {"tag": "text", "content": "四半期の売上報告。" * 2200}), "報告"),
+    "series of computed floats": send(app("chart", values=[rng.random() for _ in range(2000)]), "Signal"),
+    "counts by millisecond": send(
+        app("chart", points=[[1_767_225_600_000 + 60_000 * n, rng.randrange(5000)] for n in range(2000)]),
+        "Load",
+    ),
 }
 
 INVALID = {
