@@ -2,7 +2,7 @@
 
 from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
 from hashee_codec._json.vector cimport load8
 
@@ -90,6 +90,14 @@ cdef extern from "Python.h":
 cdef inline void restore_collector(bint was_collecting) noexcept:
     if was_collecting:
         resume_collector()
+
+
+cdef inline char* copy_long(char* to, const char* data, Py_ssize_t size) noexcept:
+    """Returns the end of the copy. On AMD, glibc's way with over 2 KB is 20 times as slow at some offsets."""
+    cdef Py_ssize_t done
+    for done in range(0, size, 2048):
+        memcpy(to + done, data + done, min(size - done, 2048))
+    return to + size
 
 
 cdef inline bint is_array(Ref value) noexcept:

@@ -57,8 +57,6 @@ cdef extern from *:
     #if !defined(HASHEE_PORTABLE) && defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
     #define hc_has_wide() __builtin_cpu_supports("avx2")
     #define HC_WIDE __attribute__((target("avx2"), unused)) static
-    #define HC_LETTERS(c) _mm256_shuffle_epi8(_mm256_broadcastsi128_si256( \\
-        _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 'b', 't', 'n', 0, 'f', 'r', 0, 0)), (__m256i)(c))
     typedef int hc_lanes __attribute__((vector_size(32)));
     typedef signed char hc_bytes __attribute__((vector_size(32)));
     HC_WIDE inline unsigned char* hc_pick(unsigned char* out, __m128i v, const unsigned char* row, int size) {
@@ -90,19 +88,21 @@ cdef extern from *:
     }
     HC_WIDE unsigned char* hc_escape_wide(unsigned char* out, const unsigned char** from, Py_ssize_t count, int width) {
         const unsigned char* at = *from;
-        for (uint32_t lately = 0; count >= 32; count -= 32, at += 32 * width) {
+        __m256i slash = _mm256_set1_epi8(92), letters = _mm256_broadcastsi128_si256(
+            _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, 0, 'b', 't', 'n', 0, 'f', 'r', 0, 0));
+        for (; count >= 32; count -= 32, at += 32 * width) {
             hc_bytes c = (hc_bytes)(width == 1 ? _mm256_loadu_si256((const __m256i*)at)
                 : _mm256_set_m128i(hc_pack16(at + 16 * width, width), hc_pack16(at, width)));
-            hc_bytes low = c < 32;
-            uint32_t marks = (uint32_t)_mm256_movemask_epi8((__m256i)(low | (c == 34) | (c == 92)));
-            lately = lately << 2 | !!marks; /* a test of this group alone would often be mispredicted */
-            if (!lately) {
+            uint32_t marks = (uint32_t)_mm256_movemask_epi8((__m256i)((c < 32) | (c == 34) | (c == 92)));
+            if (!marks) {
                 _mm256_storeu_si256((__m256i*)out, (__m256i)c);
                 out += 32;
                 continue;
             }
-            __m256i v = _mm256_blendv_epi8((__m256i)c, HC_LETTERS(c), (__m256i)low), slash = _mm256_set1_epi8(92);
-            if (_mm256_movemask_epi8((__m256i)(((hc_bytes)v == 0) | (low & (c > 15))))) break;
+            /* From 16 up the sum has its top bit set, for which the shuffle gives 0. */
+            __m256i v = _mm256_shuffle_epi8(letters, _mm256_adds_epu8((__m256i)c, _mm256_set1_epi8(112)));
+            v = _mm256_max_epu8(v, (__m256i)c);
+            if (_mm256_movemask_epi8((__m256i)((hc_bytes)v < 32))) break;
             __m256i even = _mm256_unpacklo_epi64(v, slash), odd = _mm256_unpackhi_epi64(v, slash);
             out = hc_spread(out, _mm256_castsi256_si128(even), marks);
             out = hc_spread(out, _mm256_castsi256_si128(odd), marks >> 8);

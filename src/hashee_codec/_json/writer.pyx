@@ -15,7 +15,8 @@ from hashee_codec._json.capi cimport (
 from hashee_codec._json.numbers cimport prepare_numbers, spell_decimal_text, spell_integer, spell_short_decimal
 from hashee_codec._json.order cimport find_order
 from hashee_codec._json.output cimport (
-    begin, convert, end, fill_gaps, finish, known_value, leave_gap, overflow, refuse, step_out, take, write_series,
+    begin, convert, end, fill_gaps, finish, grow, known_value, leave_gap, overflow, refuse, step_out, take, unlikely,
+    write_series,
 )
 from hashee_codec._json.stamps cimport spell_clock, spell_date, spell_offset, spell_uuid
 from hashee_codec._json.text cimport prepare_text, spell_chars, spell_few_chars
@@ -157,13 +158,14 @@ cdef Byte* _write_stretches(Output* out, Byte* at, Ref text) except NULL:
     cdef Byte* after
     if left > out.budget:
         raise overflow(out)
+    at = reserve(out, at, left + left // 8)  # so that the buffer seldom moves once the text is in it
     at[0] = c'"'
     at += 1
     while left:
         count = left
         if 6 * left > out.full - at:
-            at = reserve(out, at, 6 * min(left, 256) + (left if left > 256 else 0))
-            count = min(left, (out.full - at) // 6)
+            at = reserve(out, at, min(6 * left, left + 1536))
+            count = left if 6 * left <= out.full - at else (out.full - at) // 6 & ~31  # whole vectors
         if width == 1:  # a constant width lets the compiler make a loop for each
             after = spell_chars(at, data, count, 1)
         else:
@@ -261,6 +263,7 @@ cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
     """Most arrays hold only scalars, and those are written without being opened."""
     cdef Py_ssize_t index, count = array_length(value), depth = out.level.depth + 1 if out.level else 1
     cdef Ref* items = array_items(value)
+    cdef Byte* full = out.full
     cdef Byte* after
     at[0] = c'['
     if not count or depth > out.max_depth or depth == out.cell_depth or _is_series(items, count):
@@ -271,7 +274,10 @@ cdef inline Byte* _write_array(Output* out, Byte* at, Ref value) except NULL:
             after = _spell_rarer(at + 1, items[index])
         if not after:
             return _write_items(out, at + 1, value, value, index)
-        at = reserve(out, after, 0)
+        at = after
+        if unlikely(at > full):
+            at = grow(out, at, 0)
+            full = out.full
         at[0] = c','
     at[0] = c']'
     return at + 1

@@ -5,7 +5,7 @@ from cpython.buffer cimport PyBUF_READ, PyBUF_WRITE
 from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.string cimport memcpy
 
-from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, copy_long, new_bytes
 from hashee_codec._sealing.header cimport ulid, write_header
 
 import hashlib
@@ -166,7 +166,7 @@ cdef inline char* _copy(char* at, const char* data, Py_ssize_t size) noexcept:
 
 cdef inline char* _encode(char* at, object data, Py_ssize_t size) except NULL:
     cdef bytes text = b64encode(data)
-    return _copy(at, text, min(len(text), _base64_size(size)))
+    return copy_long(at, text, min(len(text), _base64_size(size)))
 
 
 cdef bytes _to_sign(bytes unsigned_frame):

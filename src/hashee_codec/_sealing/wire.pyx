@@ -10,7 +10,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint32_t
 from libc.string cimport memchr, memcmp, memcpy, strlen
 
-from hashee_codec._json.capi cimport Byte, Ref, bytes_data, new_bytes, new_str, str_data
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, copy_long, new_bytes, new_str, str_data
 from hashee_codec._json.reader cimport json_text, parse, string_end, utf8_of
 from hashee_codec._json.vector cimport copy16, lowest_bit
 from hashee_codec._json.writer cimport canonical
@@ -105,8 +105,8 @@ cdef bint _decode_payload(Header header, const char* text, Py_ssize_t size) exce
             return False
         if skipped:
             header.nonce = new_bytes(raw, 12)
-        memcpy(at, <const char*>raw + skipped, len(raw) - skipped)
-        at, left, skipped = at + len(raw) - skipped, left - (len(raw) - skipped), 0
+        at = copy_long(at, <const char*>raw + skipped, len(raw) - skipped)
+        left, skipped = left - (len(raw) - skipped), 0
     return True
 
 
