@@ -50,7 +50,7 @@ cdef Byte* begin(Output* out, str what, Py_ssize_t limit, Py_ssize_t max_depth) 
     out.level = NULL
     out.heap = out.report = out.enums = NULL
     out.default = <Ref>None
-    out.max_depth, out.cell_depth, out.converted, out.shared_visits = max_depth, 0, PLAIN, 1 << 18
+    out.max_depth, out.cell_depth, out.converted, out.shared_visits = max_depth, 0, PLAIN, 1 << 16
     out.skimming = out.rounded = False
     out.members = out.stretch = out.stamps = out.float_count = out.orders_in_use = 0
     out.collecting = pause_collector()

@@ -113,5 +113,4 @@ def write_a_long_array():
 
 
 def test_a_long_array_within_the_limit_is_written_under_a_cap():
-    """orjson sets aside over 100 bytes for each item of a list, and crashes if it cannot have them."""
     assert in_child(write_a_long_array) == 10_000_001
