@@ -34,6 +34,8 @@ _READINGS = [
     lambda data: [(number >> 12) / 10 ** (number % 13) for number in _numbers("q", data)],
     lambda data: [(number >> 4) / 10 ** (number % 9) for number in _numbers("i", data)],
     lambda data: [number >> (11 + number % 53) for number in _numbers("q", data)],
+    lambda data: data.decode("ascii", "ignore") * 3,
+    lambda data: [1 / 3] * 7 + _numbers("d", data)[:2] + [1 / 3] * 25,
     _rows,
 ]
 SEEDS = [bytes([kind, 0]) + 'a,b "é"\n,字字字字字字字字字,🚀'.encode() * 4 for kind in range(len(_READINGS))]

@@ -53,7 +53,7 @@ def test_computed_floats_land_in_their_places(count):
         assert hc.dumps(each) == rfc8785.dumps(each)
 
 
-@pytest.mark.parametrize("count", [31, 32, 33, 128, 129, 130, 137, 300])
+@pytest.mark.parametrize("count", [31, 32, 33, 86, 87, 88, 96, 300])
 def test_a_series_of_computed_floats_with_something_else_at_each_place(count):
     """orjson writes such a series whole, up to a value that it would spell in another way."""
     random = Random(count)

@@ -129,7 +129,8 @@ cdef Byte* write_series(Output* out, Byte* at, Level* level) except NULL:
     `level.index` moves past them. The array's last item is never among them.
     """
     cdef Ref* items = level.values + level.index
-    cdef Py_ssize_t index, count = 0, most = min(level.count - level.index - 1, FLOAT_BATCH)
+    # orjson sets aside about 100 bytes for each item, so a batch is a small part of the array.
+    cdef Py_ssize_t index, count = 0, most = min(level.count - level.index - 1, 64 + level.count // 4, 1024)
     while count < most and is_float(items[count]) and is_spelled_alike(float_value(items[count])):
         count += 1
     if count < 8:
