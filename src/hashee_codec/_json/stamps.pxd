@@ -1,4 +1,5 @@
 # Dates, times and UUIDs of the standard classes, in quotes, as their own methods would spell them.
+# Each returns NULL for a field out of range, which a damaged pickle or zone file can hold.
 
 from cpython cimport datetime as dt
 from libc.stdint cimport uint32_t, uint64_t
@@ -18,12 +19,16 @@ cdef inline Byte* _pair(Byte* out, unsigned int number, Byte before) noexcept:
 cdef inline Byte* spell_date(Byte* out, object date) noexcept:
     """Leaves the closing quote to the caller."""
     cdef unsigned int year = dt.PyDateTime_GET_YEAR(date)
+    if year > 9999 or dt.PyDateTime_GET_MONTH(date) > 12 or dt.PyDateTime_GET_DAY(date) > 31:
+        return NULL
     _pair(out + 2, year % 100, 0)
     _pair(out, year // 100, c'"')
     return _pair(_pair(out + 5, dt.PyDateTime_GET_MONTH(date), c'-'), dt.PyDateTime_GET_DAY(date), c'-')
 
 
 cdef inline Byte* spell_clock(Byte* out, Byte before, int hour, int minute, int second, int micro) noexcept:
+    if not out or hour > 23 or minute > 59 or second > 59 or micro > 999_999:
+        return NULL
     out = _pair(_pair(_pair(out, hour, before), minute, c':'), second, c':')
     if micro:  # last pair first, as each overwrites the byte before it
         _pair(out + 4, micro % 100, 0)
@@ -36,7 +41,7 @@ cdef inline Byte* spell_offset(Byte* out, object offset) noexcept:
     """Returns NULL unless it is whole minutes."""
     cdef int seconds = dt.timedelta_days(offset) * 86_400 + dt.timedelta_seconds(offset)
     cdef unsigned int size = -seconds if seconds < 0 else seconds
-    if size % 60 or dt.timedelta_microseconds(offset):
+    if size >= 86_400 or size % 60 or dt.timedelta_microseconds(offset):
         return NULL
     return _pair(_pair(out, size // 3600, c'-' if seconds < 0 else c'+'), size // 60 % 60, c':')
 

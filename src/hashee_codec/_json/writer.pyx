@@ -233,7 +233,7 @@ cdef Byte* _spell_standard(Byte* at, object value) except? NULL:
             dt.datetime_hour(value), dt.datetime_minute(value), dt.datetime_second(value),
             dt.datetime_microsecond(value),
         )
-        zone = dt.datetime_tzinfo(value)
+        zone = dt.datetime_tzinfo(value) if at else None
         if zone is utc:
             at = <Byte*>memcpy(at, b"+00:00", 6) + 6
         elif zone is not None:
