@@ -332,12 +332,13 @@ cdef inline Byte* _write_members(Output* out, Byte* at, Members* members) except
     cdef Py_ssize_t place, index, following = 0, count = level.count
     cdef Py_ssize_t* order = members.order
     cdef Ref* keys = level.keys
+    cdef Ref* values = level.values
     cdef Ref key, value, next_key = NULL
     if count:
         following = order[0]
         next_key = keys[following]
     for place in range(count):
-        index, key, value = following, next_key, keys[count + following]
+        index, key, value = following, next_key, values[following]
         following = order[min(place + 1, count - 1)]
         next_key = keys[following]
         at = _write(out, write_key(out, at, level, key, index, not place), value)

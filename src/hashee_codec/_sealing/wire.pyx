@@ -10,7 +10,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint32_t
 from libc.string cimport memchr, memcmp, memcpy, strlen
 
-from hashee_codec._json.capi cimport Byte, Ref, bytes_data, copy_long, new_bytes, new_str, str_data
+from hashee_codec._json.capi cimport Byte, Ref, bytes_data, copy_long, is_text, new_bytes, new_str, str_data
 from hashee_codec._json.reader cimport json_text, parse, string_end, utf8_of
 from hashee_codec._json.vector cimport copy16, lowest_bit
 from hashee_codec._json.writer cimport canonical
@@ -35,7 +35,6 @@ cdef struct Cursor:
     bint rewritten
 
 cdef object b64decode = pybase64.b64decode
-cdef str CARD = "artifact", UPDATE = "artifact_update", EXPIRY = "artifact_expire", PUSH = "push"
 
 
 def inspect(data, *, limits=None):
@@ -72,7 +71,7 @@ cpdef Header read_frame(object data, Limits limits):
     if not decoded:
         raise malformed('"encrypted_payload" is not canonical base64 of a nonce and a ciphertext')
     header.size = size
-    if header.type is PUSH and size > MAX_PUSH_BYTES:
+    if is_text(header.type, "push") and size > MAX_PUSH_BYTES:
         raise too_large("the push", size, MAX_PUSH_BYTES)
     return header
 
@@ -177,13 +176,13 @@ cdef int _check_fields(Header header, bint has_payload) except -1:
     cdef bint based = header.based_on_revision is not None, dated = header.expires_at is not None
     cdef bint right = named == 4 and not (based or of_card or dated), rising = False
     cdef str kind = header.type
-    if kind is CARD:
+    if is_text(kind, "artifact"):
         right = named == 4 and of_card == 2 and dated and not based
-    elif kind is UPDATE:
+    elif is_text(kind, "artifact_update"):
         right, rising = named == 4, True
-    elif kind is EXPIRY:
+    elif is_text(kind, "artifact_expire"):
         right, rising = named == 4 and not (based or of_card), True
-    elif kind is PUSH:
+    elif is_text(kind, "push"):
         right = not (named or based or of_card or dated)
         header.conversation_id = header.sender_id = header.artifact_id = ""
         header.revision = 0
@@ -195,7 +194,7 @@ cdef int _check_fields(Header header, bint has_payload) except -1:
         raise malformed('"revision" must be above 0 and above "based_on_revision"')
     if header.revision and of_card and not rising:
         raise malformed("a new card has revision 0")
-    if header.subtype is None and (of_card or dated) and kind is UPDATE:
+    if header.subtype is None and (of_card or dated) and is_text(kind, "artifact_update"):
         raise malformed('only an update with a whole card has "forwardable" and "expires_at"')
     return 0
 
@@ -295,16 +294,16 @@ cdef inline object _type(Cursor* rest, const char* name):
     if not _take(rest, name):
         return None
     if _take(rest, b'"artifact"'):
-        return CARD
+        return "artifact"
     if _take(rest, b'"artifact_update"'):
-        return UPDATE
+        return "artifact_update"
     if _take(rest, b'"artifact_response"'):
         return "artifact_response"
     if _take(rest, b'"artifact_expire"'):
-        return EXPIRY
+        return "artifact_expire"
     if _take(rest, b'"group_grant"'):
         return "group_grant"
-    return PUSH if _take(rest, b'"push"') else _wrong(rest, name)
+    return "push" if _take(rest, b'"push"') else _wrong(rest, name)
 
 
 cdef inline object _wraps(Cursor* rest, const char* name):
